@@ -1,0 +1,49 @@
+"""Ludogen breeds strategies for tabletop games and grades them against perfect play.
+
+The public API is the names listed here, and those in each game's `__all__`. Modules that start
+with an underscore are internal. Names load on first use, so `import ludogen` is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .evolution._errors import InputError as InputError
+    from .evolution._errors import LudogenError as LudogenError
+    from .evolution._errors import ProblemError as ProblemError
+    from .evolution._errors import StoreError as StoreError
+    from .evolution._genes import Choices as Choices
+    from .evolution._genes import Ordering as Ordering
+    from .evolution._genes import Reals as Reals
+    from .evolution._problem import Problem as Problem
+    from .evolution._problem import Scores as Scores
+    from .flows._evolve import evolve as evolve
+    from .flows._outcome import Champion as Champion
+    from .flows._outcome import Outcome as Outcome
+    from .queries._runner import sql as sql
+    from .store._export import export as export
+
+_MODULES = {
+    "evolution._errors": ("InputError", "LudogenError", "ProblemError", "StoreError"),
+    "evolution._genes": ("Choices", "Ordering", "Reals"),
+    "evolution._problem": ("Problem", "Scores"),
+    "flows._evolve": ("evolve",),
+    "flows._outcome": ("Champion", "Outcome"),
+    "queries._runner": ("sql",),
+    "store._export": ("export",),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+
+__all__ = sorted(_HOMES)  # pyright: ignore[reportUnsupportedDunderAll]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

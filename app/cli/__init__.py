@@ -1,0 +1,1 @@
+"""The `ludogen` command. Commands import what they need when called, to start quickly."""

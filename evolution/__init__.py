@@ -1,0 +1,1 @@
+"""Problems, gene types, recipes and random streams. Knows no game. Internal."""

@@ -1,0 +1,37 @@
+"""The errors that Ludogen raises on purpose. Each message names the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LudogenError(Exception):
+    """Something the user can put right. The command line prints it without a traceback."""
+
+
+class InputError(LudogenError, ValueError):
+    """An argument, a setting or a file that the user wrote cannot be used."""
+
+
+class StoreError(LudogenError):
+    """A run's folder is busy, damaged or cannot be written."""
+
+
+class ProblemError(LudogenError):
+    """A problem broke its contract, such as by scoring a player as NaN."""
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """Echo what the user gave, cut short so that a pasted file cannot bury the message."""
+    shown = repr(text)
+    return shown if len(shown) <= limit else shown[:limit] + "…"
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    choices = list(known)
+    close = get_close_matches(name[:100], choices, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    listed = ", ".join(choices[:30]) + (", …" if len(choices) > 30 else "")
+    return InputError(
+        f"Unknown {kind} {quoted(name)}.{hint} "
+        + (f"Choose from: {listed}." if choices else "There are none yet.")
+    )

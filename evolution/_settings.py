@@ -1,0 +1,105 @@
+"""What recipes and rules share: TOML files or named presets, checked by pydantic."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from ._errors import InputError, quoted, unknown
+from ._text import as_key, as_name, read_text, ungrouped
+
+MAX_FILE_BYTES = 64 * 1024
+
+
+class Settings(BaseModel):
+    """Frozen, checked settings. Keys and words are read in any case."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def __init__(self, /, **values: Any) -> None:
+        tidy = with_plain_keys(values)
+        for key in tidy:
+            if key not in type(self).model_fields:
+                raise unknown("setting", key, type(self).model_fields)
+        try:
+            super().__init__(**{key: self._read(key, value) for key, value in tidy.items()})
+        except ValidationError as error:
+            raise InputError(_explain(error, tidy)) from None
+
+    @classmethod
+    def _read(cls, key: str, value: Any) -> Any:
+        kind = cls.model_fields[key].annotation
+        if isinstance(value, bool) and kind is not bool:
+            return str(value).lower()  # or pydantic would take `true` for 1
+        return ungrouped(value) if isinstance(value, str) and kind is not str else value
+
+    @model_validator(mode="after")
+    def _checked(self) -> Self:
+        self._check()
+        return self
+
+    def _check(self) -> None:
+        """Raise ValueError if the settings do not fit together."""
+
+    @classmethod
+    def _from(cls, values: Mapping[str, Any], source: str) -> Self:
+        try:
+            return cls(**values)
+        except InputError as error:
+            raise InputError(f"In {source}: {error}") from None
+
+
+def _explain(error: ValidationError, values: Mapping[str, Any]) -> str:
+    first = error.errors()[0]
+    reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if not first["loc"] or first["loc"][0] not in values:
+        return " ".join([*map(str, first["loc"]), reason]).rstrip(".") + "."
+    key = str(first["loc"][0])
+    return f"{key} = {quoted(values[key])} cannot be used: {reason.rstrip('.')}."
+
+
+def with_plain_keys(values: Mapping[str, Any]) -> dict[str, Any]:
+    tidy: dict[str, Any] = {}
+    for key, value in values.items():
+        if as_key(key) in tidy:
+            raise InputError(f"{as_key(key)} is set twice. Remove one of them.")
+        tidy[as_key(key)] = value
+    return tidy
+
+
+def presets(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def locate(kind: str, name: str | Path, folder: Path) -> Path:
+    """The file behind a preset's name, or the user's own file."""
+    shipped = presets(folder)
+    if isinstance(name, str) and as_name(name) in shipped:
+        return shipped[as_name(name)]
+    path = Path(name).expanduser()
+    if path.suffix or len(path.parts) > 1 or (len(path.name) < 200 and path.is_file()):
+        return path
+    raise unknown(kind, str(name), [*shipped, "or the path of a .toml file"])
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_FILE_BYTES).translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
+    try:
+        return with_plain_keys(tomllib.loads(text))
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to be a list of settings.") from None
+    except ValueError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Write one `key = value` to a line, with words "
+            "in quotes, numbers without commas, and true or false in lower case."
+        ) from None
+
+
+def differences(stored: Mapping[str, Any], given: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{key} was {stored.get(key)!r}, not {given.get(key)!r}"
+        for key in {**stored, **given}
+        if stored.get(key) != given.get(key)
+    ]

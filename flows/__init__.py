@@ -1,0 +1,1 @@
+"""The loop and its Prefect flows: wiring only. Internal."""

@@ -1,0 +1,69 @@
+"""The workflow, node for node. This is the only loop: Prefect and direct runs both use it."""
+
+import time
+
+import polars as pl
+
+from ..store._manifest import Status
+from ..store._writer import Writer
+from ..tasks._breeding import (
+    assign_ids,
+    concatenate,
+    copy_elites,
+    crossover,
+    join_parent,
+    label_mutations,
+    label_parents,
+    mutate,
+    random_players,
+)
+from ..tasks._fitness import measure_fitness, replay_contenders
+from ..tasks._lab import Lab
+from ..tasks._loop_end import LoopEnd
+from ..tasks._parentage import cross_join_offspring, cross_join_parents, sample_rows, split_rows
+from ..tasks._recording import grade_champion, read_parents, store_generation, top_mean
+from ..tasks._selection import select_by_tournament, select_top
+from ..tasks._workers import Workers
+from ._plan import Plan
+from ._watcher import Watcher
+
+
+def breed(parents: pl.DataFrame, lab: Lab) -> pl.DataFrame:
+    recipe = lab.recipe
+    parentage = cross_join_offspring(cross_join_parents(parents), lab)
+    if len(parentage) != (places := recipe.population - recipe.count("elites")):
+        parentage = sample_rows(parentage, places, lab)
+    to_cross, to_mutate = split_rows(parentage, lab)
+    crossed = crossover(label_parents(to_cross, lab), parents, lab)
+    copied = join_parent(to_mutate, parents)
+    elites = [copy_elites(parents, lab)] if recipe.count("elites") else []
+    if recipe.mutate_all:
+        return concatenate(*elites, mutate(label_mutations(lab, crossed, copied), lab))
+    return concatenate(*elites, crossed, mutate(label_mutations(lab, copied), lab))
+
+
+def select(children: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFrame]:
+    recipe = lab.recipe
+    players = measure_fitness(assign_ids(children, lab), lab)
+    if recipe.fitness == "simulated" and recipe.count("contenders") and recipe.contender_trials:
+        players = replay_contenders(players, lab)
+    return (select_top if recipe.selection == "top" else select_by_tournament)(players, lab)
+
+
+def loop(plan: Plan, writer: Writer, workers: Workers, watcher: Watcher) -> Status:
+    end, parents = LoopEnd(plan.run, plan.recipe, plan.deadline), None
+    stop = end.reason()
+    while not stop:
+        began = time.perf_counter()
+        lab = Lab(plan.problem, plan.recipe, plan.manifest.seed, workers, writer.length)
+        with watcher.tracing(f"generation {lab.generation}"):
+            if parents is None and lab.generation:
+                parents = read_parents(plan.run)
+            ranked, parents = select(
+                random_players(lab) if parents is None else breed(parents, lab), lab
+            )
+            stop = end.record(top_mean(parents))
+            grade = grade_champion(ranked, lab, last=bool(stop))
+            summary = store_generation(ranked, grade, lab, writer, began)
+        watcher.advance(writer.length, summary.row(0, named=True))
+    return stop

@@ -1,0 +1,63 @@
+"""One evolution from start to finish, with no Prefect in sight."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..evolution._problem import Problem
+from ..evolution._recipe import LENGTH
+from ..evolution._user_code import blaming_user_code
+from ..store._writer import Writer, write_run
+from ..tasks._workers import open_workers
+from ._evolution import loop
+from ._outcome import Outcome, outcome_of
+from ._plan import Plan, Request, make_plan, named
+from ._watcher import current_watcher
+
+
+def evolve(
+    problem: str | Problem | type[Problem] | None = None,
+    *,
+    recipe: str | Path | None = None,
+    rules: Any = None,
+    generations: int | None = None,
+    more: int | None = None,
+    seed: int | None = None,
+    run: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    time_limit: str | float | None = None,
+    threads: int | None = None,
+    runs: str | Path | None = None,
+) -> Outcome:
+    """Breed players in this process, storing every generation. The arguments are the flags of
+    `ludogen evolve`, and `settings` is its `--set`.
+
+    Naming a stored `run` resumes it, and whatever is left out then comes from that run.
+    """
+    return carry_out(Request(**locals() | {"settings": settings or {}}))
+
+
+def carry_out(request: Request) -> Outcome:
+    request, watcher = named(request), current_watcher()
+    with blaming_user_code():
+        # Planned once so that bad input leaves no folder, and again when nobody else can write.
+        with write_run(make_plan(request).run) as writer:
+            plan = make_plan(request)
+            _prepare(plan, writer)
+            watcher.start(plan.run.name, writer.length, plan.recipe.generations)
+            with open_workers(request.threads) as workers:
+                writer.outcome = loop(plan, writer, workers, watcher)
+        return outcome_of(plan.run, plan.problem)
+
+
+def _prepare(plan: Plan, writer: Writer) -> None:
+    problem = plan.problem
+    writer.add_tables({"genes": problem.genes._table, "alleles": problem.genes._allele_table})
+    if not plan.run.exists():
+        optimum = problem.optimum()
+        yardsticks = {
+            "optimum": None if optimum is None else float(optimum),
+            "baselines": {str(name): float(value) for name, value in problem.baselines().items()},
+        }
+        writer.create(plan.manifest.model_copy(update=yardsticks))
+    writer.start(plan.recipe.model_dump(include=set(LENGTH)))

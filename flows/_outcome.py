@@ -1,0 +1,62 @@
+"""What an evolution returns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..evolution._problem import Problem
+from ..store._run import Run
+
+
+@dataclass(frozen=True)
+class Champion:
+    """A generation's best player on selection trials, graded afterwards."""
+
+    player_id: int
+    holdout: float
+    holdout_se: float
+    exact: float | None
+    genes: tuple[float, ...]
+    description: tuple[str, ...]
+
+    @property
+    def value(self) -> float:
+        """The exact value where there is one, and otherwise the held-out mean."""
+        return self.holdout if self.exact is None else self.exact
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: str
+    problem: str
+    status: str
+    generations: int
+    unit: str
+    optimum: float | None
+    champion: Champion
+    first_champion: Champion
+    """Generation 0's, for comparison."""
+    folder: Path
+
+
+def outcome_of(run: Run, problem: Problem) -> Outcome:
+    def champion(generation: int) -> Champion:
+        row = run.summary(generation)
+        genome: np.ndarray = run.genome(row["champion_id"])
+        grades = row["holdout"], row["holdout_se"], row["exact"]
+        words = tuple(problem.describe(genome))
+        return Champion(row["champion_id"], *grades, tuple(genome.tolist()), words)
+
+    length, manifest = run.length(), run.manifest
+    return Outcome(
+        run=run.name,
+        problem=manifest.problem,
+        status=run.status(),
+        generations=length,
+        unit=manifest.unit,
+        optimum=manifest.optimum,
+        champion=champion(length - 1),
+        first_champion=champion(0),
+        folder=run.folder,
+    )

@@ -1,0 +1,156 @@
+"""From what was asked for, and what is already stored, to a checked plan for a run."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..evolution import _user_code
+from ..evolution._errors import InputError
+from ..evolution._problem import Problem
+from ..evolution._recipe import DEFAULT_RECIPE, LENGTH, Recipe, load_recipe
+from ..evolution._settings import differences, with_plain_keys
+from ..evolution._streams import check_seed
+from ..evolution._text import as_seconds
+from ..games._catalog import DEFAULT_PROBLEM, PROBLEMS, load_problem
+from ..store._manifest import Manifest
+from ..store._run import Run, fresh_name
+from ..tasks._workers import thread_count
+
+MAX_GENES = 200_000_000
+"""In a whole generation."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `evolve`. None takes the stored run's value, or else the default."""
+
+    problem: str | Problem | type[Problem] | None = None
+    recipe: str | Path | None = None
+    rules: Any = None
+    generations: int | None = None
+    more: int | None = None
+    seed: int | None = None
+    run: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    time_limit: str | float | None = None
+    threads: int | None = None
+    runs: str | Path | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    run: Run
+    problem: Problem
+    recipe: Recipe
+    manifest: Manifest
+    deadline: float | None
+
+
+def named(request: Request) -> Request:
+    """The request with its run's name settled."""
+    if request.run is not None:
+        return request
+    problem = request.problem or DEFAULT_PROBLEM
+    title = problem if isinstance(problem, str) else getattr(problem, "name", "run")
+    return replace(request, run=fresh_name(title.rpartition(":")[2], request.runs))
+
+
+def make_plan(request: Request) -> Plan:
+    limit = request.time_limit
+    deadline = None if limit is None else time.monotonic() + as_seconds(limit)
+    thread_count(request.threads)
+    run = Run(named(request).run or "", request.runs)
+    stored = run.manifest if run.exists() else None
+    if stored and stored.kind != "evolution":
+        raise InputError(f"Run {run.name} holds a {stored.kind}. Pick another --run.")
+    problem = _problem(request, run, stored)
+    recipe = _recipe(request, run, stored, problem)
+    if recipe.population * len(problem.genes) > MAX_GENES:
+        raise InputError(f"A generation holds at most {MAX_GENES:,} genes. Lower the population.")
+    if recipe.fitness == "exact" and type(problem).exact is Problem.exact:
+        raise InputError(f"{problem.name} has no exact value, so it needs fitness=simulated.")
+    seed = request.seed if request.seed is not None else stored.seed if stored else 0
+    manifest = Manifest(
+        problem=problem.name,
+        problem_version=problem.version,
+        problem_code=_code(request, problem),
+        rules_name=_short_name(request.rules) if problem.rules else None,
+        rules=problem.rules.model_dump(mode="json") if problem.rules else None,
+        recipe_name=_short_name(request.recipe or DEFAULT_RECIPE),
+        recipe=recipe.model_dump(mode="json"),
+        seed=check_seed(seed),
+        unit=problem.unit,
+    )
+    if stored:
+        _refuse_changes(run, stored, manifest)
+    return Plan(run, problem, recipe, stored or manifest, deadline)
+
+
+def _short_name(source: Any) -> str:
+    if source is None:
+        return "standard"
+    return Path(source).stem.strip().lower() if isinstance(source, str | Path) else "custom"
+
+
+def _code(request: Request, problem: Problem) -> str | None:
+    if isinstance(request.problem, str) and _user_code.is_code(request.problem):
+        return _user_code.fingerprint(_user_code.split(request.problem)[0])
+    builtin = problem.name in PROBLEMS and type(problem).__module__.startswith("ludogen.")
+    return None if builtin else ""
+
+
+def _problem(request: Request, run: Run, stored: Manifest | None) -> Problem:
+    if stored and request.problem is None and stored.problem_code is not None:
+        raise InputError(
+            f"Run {run.name} evolves your own problem, {stored.problem}, and code is never loaded "
+            f"from a run. Name it again: ludogen evolve FILE.py:Name --run {run.name}"
+        )
+    if stored and request.problem is None and stored.problem not in PROBLEMS:
+        raise InputError(f"Run {run.name} needs {stored.problem}, which this Ludogen lacks.")
+    source = request.problem or (stored.problem if stored else DEFAULT_PROBLEM)
+    problem = load_problem(source, request.rules)
+    inherits = stored and request.rules is None and not isinstance(source, Problem)
+    if stored and inherits and stored.rules and stored.problem == problem.name:
+        return load_problem(source, stored.rules)
+    return problem
+
+
+def _recipe(request: Request, run: Run, stored: Manifest | None, problem: Problem) -> Recipe:
+    settings = with_plain_keys(request.settings)
+    if request.more is not None:
+        if request.generations is not None or "generations" in settings:
+            raise InputError("Give either generations (in all) or more (on top), not both.")
+        if request.more < 1:
+            raise InputError(f"more must be at least 1, not {request.more}.")
+        settings["generations"] = run.length() + request.more
+    elif request.generations is not None:
+        settings["generations"] = request.generations
+    if stored is None:
+        return load_recipe(request.recipe or DEFAULT_RECIPE, problem.name, settings)
+    so_far = stored.recipe | run.progress().length
+    if request.recipe is None:
+        return Recipe._from(so_far | settings, f"the recipe of run {run.name}")
+    # Naming the recipe again keeps the length last asked for, unless the recipe asks for more.
+    recipe = load_recipe(request.recipe, problem.name, settings)
+    if "generations" not in settings and so_far["generations"] > recipe.generations:
+        return recipe.model_copy(update={"generations": so_far["generations"]})
+    return recipe
+
+
+def _refuse_changes(run: Run, stored: Manifest, asked: Manifest) -> None:
+    def identity(manifest: Manifest) -> dict[str, Any]:
+        recipe = Recipe(**manifest.recipe).model_dump(mode="json", exclude=set(LENGTH))
+        return (
+            {"the problem's version": manifest.problem_version, "the seed": manifest.seed}
+            | {f"the rule {key}": value for key, value in (manifest.rules or {}).items()}
+            | {f"the recipe's {key}": value for key, value in recipe.items()}
+        )
+
+    changes = differences({"the problem": stored.problem}, {"the problem": asked.problem})
+    if changes := changes or differences(identity(stored), identity(asked)):
+        raise InputError(
+            f"Run {run.name} was started differently: {'; '.join(changes)}. "
+            "Leave those options out to resume it, or pick a new --run."
+        )

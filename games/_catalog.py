@@ -1,0 +1,55 @@
+"""The built-in problems by name. A game is imported only when it is asked for."""
+
+import inspect
+from importlib import import_module
+from typing import Any
+
+from ..evolution import _user_code
+from ..evolution._errors import InputError, ProblemError, unknown
+from ..evolution._genes import Genes
+from ..evolution._problem import Problem
+from ..evolution._text import as_name
+
+DEFAULT_PROBLEM = "farkle-turn"
+PROBLEMS = {
+    "farkle-turn": ("farkle", "TurnProblem"),
+    "farkle-table": ("farkle", "TableProblem"),
+}
+
+
+def load_problem(problem: str | Problem | type[Problem], rules: Any = None) -> Problem:
+    """A problem from its name, `file.py:Name`, its class, or itself."""
+    found: Any = problem
+    if isinstance(problem, str) and _user_code.is_code(problem):
+        found = _user_code.load(problem)
+    elif isinstance(problem, str):
+        if as_name(problem) not in PROBLEMS:
+            raise unknown("problem", problem, [*PROBLEMS, "or your own FILE.py:Name"])
+        game, name = PROBLEMS[as_name(problem)]
+        found = getattr(import_module(f".{game}", __package__), name)
+    if isinstance(found, type) and issubclass(found, Problem):
+        found = _construct(found, rules)
+    elif not isinstance(found, Problem):
+        raise ProblemError(f"{problem} must be a subclass of ludogen.Problem.")
+    elif rules is not None:
+        raise InputError("This problem is already built. Give the rules to its class instead.")
+    if not isinstance(getattr(found, "name", None), str):
+        raise ProblemError(f'{type(found).__name__} needs a name, such as name = "my-game".')
+    if not isinstance(getattr(found, "genes", None), Genes):
+        raise ProblemError(f"{found.name} needs `genes`: Choices, Reals or an Ordering.")
+    return found
+
+
+def _construct(kind: Any, rules: Any) -> Problem:
+    if inspect.isabstract(kind):
+        missing = ", ".join(sorted(kind.__abstractmethods__))
+        raise ProblemError(f"{kind.__name__} needs the method {missing}.")
+    arguments = {} if rules is None else {"rules": rules}
+    try:
+        inspect.signature(kind).bind(**arguments)
+    except TypeError as error:
+        if arguments:
+            raise InputError(f"{kind.__name__} takes no rules. Leave out --rules.") from None
+        raise ProblemError(f"{kind.__name__}() must work with no arguments: {error}.") from None
+    with _user_code.blaming_user_code():
+        return kind(**arguments)

@@ -1,0 +1,1 @@
+"""SQL over stored runs: the views, the saved questions and their runner. Internal."""

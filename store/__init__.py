@@ -1,0 +1,1 @@
+"""Run folders: manifest, atomic Parquet writes and locks. Internal."""

@@ -1,0 +1,167 @@
+"""Reading a run's folder. Nothing here writes to it."""
+
+import os
+import re
+from datetime import datetime
+from secrets import token_hex
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from filelock import FileLock, Timeout
+
+from ..evolution._errors import InputError, StoreError, quoted, unknown
+from ._manifest import FORMAT_VERSION, Manifest, Progress, Status, Versioned, damaged
+from ._parts import Part, list_parts
+from ._tables import generation_of
+
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+def store_folder(runs: str | Path | None = None) -> Path:
+    return Path(runs or os.environ.get("LUDOGEN_RUNS") or "data/runs").expanduser().resolve()
+
+
+class Run:
+    def __init__(self, name: str, runs: str | Path | None = None) -> None:
+        self.name = name.strip()
+        if not _NAME.fullmatch(self.name):
+            raise InputError(
+                f"{quoted(name)} cannot name a run. Use 1 to 64 letters, digits, - and _."
+            )
+        self.folder = store_folder(runs) / self.name
+        self.parts_folder = self.folder / "parts"
+        self.manifest_file = self.folder / "manifest.json"
+        self.progress_file = self.folder / "progress.json"
+        self.lock_file = self.folder / ".lock"
+
+    def exists(self) -> bool:
+        return self.manifest_file.exists() or bool(self.parts())
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        found = Versioned.read(self.manifest_file).format_version
+        if found > FORMAT_VERSION:
+            raise StoreError(
+                f"Run {self.name} is stored in format {found}, and this Ludogen reads up to "
+                f"{FORMAT_VERSION}. Upgrade Ludogen to open it."
+            )
+        return Manifest.read(self.manifest_file)
+
+    def progress(self) -> Progress:
+        try:
+            return Progress.read(self.progress_file)
+        except StoreError:
+            return Progress()  # it holds no results, and the next writer replaces it
+
+    def busy(self) -> bool:
+        """Whether a live process is writing this run. A killed one's lock dies with it."""
+        try:
+            with FileLock(self.lock_file, timeout=0.05):
+                return False
+        except Timeout:
+            return True
+        except OSError:
+            return False  # a read-only copy
+
+    def status(self) -> Status:
+        status = self.progress().status
+        if status == "running" and not self.busy():
+            # Read again: the writer may have finished properly since the first look.
+            status = self.progress().status
+            return "interrupted" if status == "running" else status
+        return status
+
+    def parts(self) -> list[Part]:
+        return list_parts(self.parts_folder)[0]
+
+    def length(self) -> int:
+        """How many generations are stored."""
+        parts = self.parts()
+        return parts[-1].last + 1 if parts else 0
+
+    def verify(self) -> None:
+        expected = 0
+        for part in self.parts():
+            if part.first != expected:
+                raise part.damage(self.parts_folder, f"generation {expected} is missing")
+            part.verify()
+            expected = part.last + 1
+
+    def part(self, generation: int) -> Part:
+        for part in self.parts():
+            if part.first <= generation <= part.last:
+                return part
+        if not self.parts():
+            raise InputError(f"Run {self.name} has not finished its first generation yet.")
+        raise damaged(self.parts_folder, f"generation {generation} is missing")
+
+    def read(self, table: str, generation: int) -> pl.DataFrame:
+        return self.part(generation).read(table, pl.col("generation") == generation)
+
+    def summary(self, generation: int | None = None) -> dict[str, Any]:
+        """A row of `generations`: by default, the last."""
+        number = self.length() - 1 if generation is None else generation
+        return self.read("generations", number).row(0, named=True)
+
+    def player_id(self, player: int | None = None) -> int:
+        """The given player, checked, or else the champion: the last generation's best."""
+        champion = self.summary()["champion_id"]
+        if player is None:
+            return champion
+        stored = 0 <= generation_of(player) <= generation_of(champion)
+        if not stored or player not in self.read("players", generation_of(player))["player_id"]:
+            raise InputError(
+                f"Run {self.name} has no player {player}. Its champion is {champion}, and the "
+                "`players` view lists the rest."
+            )
+        return player
+
+    def genome(self, player_id: int) -> np.ndarray:
+        rows = self.part(generation_of(player_id)).read("genomes", pl.col("player_id") == player_id)
+        if rows.is_empty():
+            raise InputError(
+                f"Run {self.name} did not keep the genome of player {player_id}: it keeps only "
+                "parents, champions and the newest generation."
+            )
+        return rows["genes"].to_numpy()[0]
+
+
+def list_runs(runs: str | Path | None = None) -> list[Run]:
+    root = store_folder(runs)
+    names = sorted(path.name for path in root.iterdir()) if root.is_dir() else []
+    return [run for name in names if _NAME.fullmatch(name) and (run := Run(name, root)).exists()]
+
+
+def fresh_name(title: str, runs: str | Path | None = None) -> str:
+    """A name such as `farkle-turn-20261225-071500-9f2c` that no run has."""
+    stem = re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")[:40] or "run"
+    name = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
+    # The suffix keeps two commands that start in the same second apart.
+    while (store_folder(runs) / (unique := f"{name}-{token_hex(2)}")).exists():
+        pass
+    return unique
+
+
+def no_runs(runs: str | Path | None) -> InputError:
+    return InputError(
+        f"There are no runs in {store_folder(runs)}. Start one with `ludogen evolve`, or point "
+        "--runs at another folder."
+    )
+
+
+def open_run(name: str, runs: str | Path | None = None, kind: str | None = "evolution") -> Run:
+    """An existing run, whose name may be typed in any case."""
+    run = Run(name.strip().removeprefix("run:").rstrip("/"), runs)
+    if not run.exists():
+        if not (stored := list_runs(runs)):
+            raise no_runs(runs)
+        alike = [other for other in stored if other.name.lower() == run.name.lower()]
+        if len(alike) != 1:
+            raise unknown("run", run.name, [other.name for other in stored])
+        run = alike[0]
+    if kind and run.manifest.kind != kind:
+        raise InputError(f"Run {run.name} holds a {run.manifest.kind}, and this needs: {kind}.")
+    return run

@@ -1,0 +1,90 @@
+"""Writing a run: one process at a time, one whole generation at a time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from ..evolution._errors import StoreError
+from ..evolution._files import replace, writing
+from ._manifest import Manifest, Progress, Status, damaged
+from ._parts import as_parquet, write_part
+from ._run import Run
+
+_OURS = ("parts", "progress.json", "genes.parquet", "alleles.parquet")
+
+
+class Writer:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.length = 0
+        self.outcome: Status = "finished"
+        self._progress: Progress | None = None
+
+    def add_tables(self, tables: Mapping[str, Callable[[], pl.DataFrame]]) -> None:
+        """Write the tables that belong to the whole run, unless it has them already."""
+        for table, make in tables.items():
+            path = self.run.folder / f"{table}.parquet"
+            if not (path.exists() and self.run.exists()):
+                replace(path, as_parquet(make()))
+
+    def create(self, manifest: Manifest) -> None:
+        """Until its manifest is there, a folder is not a run."""
+        manifest.write(self.run.manifest_file)
+
+    def start(self, length: Mapping[str, Any]) -> None:
+        self.run.verify()
+        for path in self.run.folder.glob("*.parquet"):
+            try:
+                pl.read_parquet(path.read_bytes())
+            except pl.exceptions.PolarsError:
+                advice = "Delete it and resume: the run will make it again."
+                raise damaged(path, "it is not whole Parquet", advice) from None
+        with writing(self.run.parts_folder):
+            self.run.parts_folder.mkdir(exist_ok=True)
+        self.length = self.run.length()
+        self._progress = Progress(status="running", length=dict(length))
+        self._progress.write(self.run.progress_file)
+
+    def commit(self, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any]) -> None:
+        write_part(self.run.parts_folder, self.length, tables, state)
+        self.length += 1
+
+    def _close(self, status: Status) -> None:
+        if self._progress:
+            self._progress.status = status
+            self._progress.write(self.run.progress_file)
+
+
+def busy(run: Run) -> StoreError:
+    return StoreError(
+        f"Another process is writing run {run.name}. Wait for it, stop it, or pick another --run."
+    )
+
+
+@contextmanager
+def write_run(run: Run) -> Iterator[Writer]:
+    """Hold the run's lock, and record how the writing ended."""
+    with writing(run.folder):
+        run.folder.mkdir(parents=True, exist_ok=True)
+        if not run.exists() and any(
+            path.name not in _OURS and path.name[0] != "." for path in run.folder.iterdir()
+        ):
+            raise StoreError(f"{run.folder} holds other files and is not a run. Pick another --run.")
+        lock = FileLock(run.lock_file)
+        try:
+            lock.acquire(timeout=1)  # a reader may hold it for an instant, to see who is there
+        except Timeout:
+            raise busy(run) from None
+    writer = Writer(run)
+    try:
+        yield writer
+        writer._close(writer.outcome)
+    except BaseException as error:
+        with suppress(StoreError):
+            writer._close("failed" if isinstance(error, Exception) else "interrupted")
+        raise
+    finally:
+        lock.release()

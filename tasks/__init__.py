@@ -1,0 +1,1 @@
+"""One task for each node of the KNIME workflow, on Polars tables. Internal."""

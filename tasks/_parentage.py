@@ -1,0 +1,39 @@
+"""Who breeds with whom: the cross joins, the sample and the splitter."""
+
+import numpy as np
+import polars as pl
+
+from ..evolution._split_rule import parse_rule
+from ._lab import Lab
+from ._node import node
+
+
+@node("Cross Joiner (parents)")
+def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
+    """Pair every selected player with every selected player, itself included."""
+    a = parents.select(parent_a="player_id", rank_a="rank", fitness_a="fitness")
+    b = parents.select(parent_b="player_id", rank_b="rank", fitness_b="fitness")
+    return a.join(b, how="cross", maintain_order="left_right")
+
+
+@node("Cross Joiner (offspring)")
+def cross_join_offspring(pairs: pl.DataFrame, lab: Lab) -> pl.DataFrame:
+    """Give each pair one row for each of its offspring, numbered from 1."""
+    litter = pl.DataFrame({"offspring": np.arange(1, lab.recipe.offspring + 1, dtype=np.int32)})
+    return pairs.join(litter, how="cross", maintain_order="left_right")
+
+
+@node("Row Sampling")
+def sample_rows(parentage: pl.DataFrame, rows: int, lab: Lab) -> pl.DataFrame:
+    """Fit the parentage to the population: whole copies while they fit, then a random sample."""
+    copies, rest = divmod(rows, len(parentage))
+    sample = np.sort(lab.stream("parentage").choice(len(parentage), rest, replace=False))
+    return parentage[np.concatenate([np.arange(copies * len(parentage)) % len(parentage), sample])]
+
+
+@node("Rule-based Row Splitter")
+def split_rows(parentage: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Rows that match the recipe's rule go to crossover, and the rest to mutation."""
+    matches = parse_rule(lab.recipe.split_rule)
+    parents = ("parent_a", "parent_b")
+    return parentage.filter(matches).select(parents), parentage.filter(~matches).select(parents)
