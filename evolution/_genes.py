@@ -16,7 +16,7 @@ from ._errors import InputError, ProblemError
 Columns = Mapping[str, Sequence[Any]]
 
 _MAX_ALLELES = 65_536
-_TRAITS = {
+TRAITS = {
     "gene": pl.Int32,
     "allele": pl.Int32,
     "share": pl.Float32,
@@ -95,7 +95,7 @@ def _traits(**columns: np.ndarray) -> pl.DataFrame:
     frame = pl.DataFrame(columns)
     return frame.select(
         (pl.col(name) if name in columns else pl.lit(None)).cast(kind).alias(name)
-        for name, kind in _TRAITS.items()
+        for name, kind in TRAITS.items()
     )
 
 

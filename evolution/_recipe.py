@@ -43,7 +43,7 @@ Share = Annotated[float, BeforeValidator(_fraction), Field(ge=0, le=1)]
 Trials = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
 
 
-class Recipe(Settings):
+class Recipe(Settings, frozen=True):
     """How a population is bred; docs/recipes.md explains each setting.
 
     Stored runs hold their whole recipe, so a setting added later needs a default that

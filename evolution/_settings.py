@@ -13,10 +13,10 @@ from ._text import as_key, as_name, read_text, ungrouped
 MAX_FILE_BYTES = 64 * 1024
 
 
-class Settings(BaseModel):
+class Settings(BaseModel, frozen=True):
     """Frozen, checked settings. Keys and words are read in any case."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     def __init__(self, /, **values: Any) -> None:
         tidy = with_plain_keys(values)

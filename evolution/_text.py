@@ -9,7 +9,9 @@ from ._errors import InputError, quoted
 
 _GROUPED = re.compile(r"[+-]?\d{1,3}([,_' ]\d{3})+")
 _CLOCK = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_SPAN = re.compile(r"(\d+(?:\.\d+)?)\s*(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)")
+_SPAN = re.compile(
+    r"(\d+(?:\.\d+)?)\s*(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
+)
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -73,5 +73,7 @@ def blaming_user_code() -> Iterator[None]:
         if not (frames or unreadable):
             raise
         cause = [str(error)] if isinstance(error, LudogenError) else []
-        lines = traceback.format_list(frames[-5:]) + (cause or traceback.format_exception_only(error))
+        lines = traceback.format_list(frames[-5:]) + (
+            cause or traceback.format_exception_only(error)
+        )
         raise ProblemError("Your code failed:\n" + "".join(lines).rstrip()) from error

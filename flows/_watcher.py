@@ -34,3 +34,11 @@ def watching(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def headline(summary: Mapping[str, Any]) -> str:
+    """A generation in a few words."""
+    if "note" in summary:
+        return summary["note"]
+    value = summary["holdout"] if summary["exact"] is None else summary["exact"]
+    return f"champion {value:.5g}, diversity {summary['diversity']:.2f}"

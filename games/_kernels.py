@@ -14,10 +14,10 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-def helper(function: Function) -> Function:
-    """A small function that is compiled into the kernels that call it."""
-    compiled = numba.njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True)
-    return cast(Function, compiled(function))
+def helper(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A small function that is compiled into the kernels that call it. Numba checks its types."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(forceinline=True, error_model="numpy", **options)(function)
 
 
 @helper

@@ -27,7 +27,7 @@ SCRATCH = ".scratch"
 class Contents(Record):
     checksums: dict[str, int]
     """CRC-32 by table."""
-    state: dict[str, Any] = {}
+    state: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -117,4 +117,6 @@ def write_part(
     with building(folder, number, number) as scratch:
         for table, data in files.items():
             write_synced(scratch / f"{table}.parquet", data)
-        write_synced(scratch / "part.json", Contents(checksums=checksums, state=dict(state)).encode())
+        write_synced(
+            scratch / "part.json", Contents(checksums=checksums, state=dict(state)).encode()
+        )

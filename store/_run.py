@@ -3,9 +3,9 @@
 import os
 import re
 from datetime import datetime
-from secrets import token_hex
 from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 import numpy as np

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import polars as pl
 
+from ..evolution._genes import TRAITS
+
 IDS_PER_GENERATION = 1_000_000
 """Player 42000017 is the 18th of generation 42. Ids never grow with the depth of a family."""
 
@@ -55,3 +57,26 @@ GENOMES = ("generation", "player_id", "genes", "sources")
 
 def generation_of(player_id: int) -> int:
     return player_id // IDS_PER_GENERATION
+
+
+# What each view holds when no run in scope has stored that table.
+EMPTY = {
+    "generations": GENERATIONS,
+    "players": PLAYERS,
+    "genomes": pl.Schema(
+        zip(GENOMES, (pl.Int32, pl.Int64, pl.List(pl.UInt8), pl.List(pl.UInt8)), strict=True)
+    ),
+    "genes": pl.Schema({"gene": pl.Int32, "label": pl.String}),
+    "alleles": pl.Schema({"gene": pl.Int32, "allele": pl.Int32, "label": pl.String}),
+    "traits": pl.Schema({"generation": pl.Int32, **TRAITS}),
+    "strategies": pl.Schema(
+        {
+            "generation": pl.Int32,
+            "player_id": pl.Int64,
+            "dice": pl.String,
+            "from_total": pl.Int64,
+            "keep": pl.String,
+            "action": pl.String,
+        }
+    ),
+}

@@ -72,7 +72,9 @@ def write_run(run: Run) -> Iterator[Writer]:
         if not run.exists() and any(
             path.name not in _OURS and path.name[0] != "." for path in run.folder.iterdir()
         ):
-            raise StoreError(f"{run.folder} holds other files and is not a run. Pick another --run.")
+            raise StoreError(
+                f"{run.folder} holds other files and is not a run. Pick another --run."
+            )
         lock = FileLock(run.lock_file)
         try:
             lock.acquire(timeout=1)  # a reader may hold it for an instant, to see who is there

@@ -38,7 +38,9 @@ def random_players(lab: Lab) -> pl.DataFrame:
     genes = lab.genes.sample(lab.stream("founders"), lab.recipe.population)
     nobody = pl.repeat(None, len(genes), dtype=pl.Int64, eager=True)
     parentage = pl.DataFrame({"parent_a": nobody, "parent_b": nobody})
-    return _children(parentage, pl.lit("founder"), genes, np.full(genes.shape, Source.NEW, np.uint8))
+    return _children(
+        parentage, pl.lit("founder"), genes, np.full(genes.shape, Source.NEW, np.uint8)
+    )
 
 
 @node("Random Label Assigner (crossover)")
@@ -81,7 +83,9 @@ def label_mutations(lab: Lab, *children: pl.DataFrame) -> pl.DataFrame:
 def mutate(labelled: pl.DataFrame, lab: Lab) -> pl.DataFrame:
     """Give each labelled gene a random legal value."""
     new = matrix(labelled, "sources") == np.uint8(Source.NEW)
-    genes = lab.genes.mutate(lab.stream("mutation"), matrix(labelled), new, lab.recipe.mutation_step)
+    genes = lab.genes.mutate(
+        lab.stream("mutation"), matrix(labelled), new, lab.recipe.mutation_step
+    )
     changed_clone = (pl.col("origin") == "clone") & (pl.col("mutated_genes") > 0)
     origin = pl.when(changed_clone).then(pl.lit("mutation")).otherwise("origin")
     return labelled.with_columns(column("genes", genes), origin=origin)

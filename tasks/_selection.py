@@ -9,7 +9,9 @@ from ._node import node
 
 def _with_ranks(players: pl.DataFrame) -> pl.DataFrame:
     """Rank 1 is the generation's champion. A tie goes to the lower id."""
-    return players.with_columns(rank=pl.col("fitness").rank("ordinal", descending=True).cast(pl.Int32))
+    return players.with_columns(
+        rank=pl.col("fitness").rank("ordinal", descending=True).cast(pl.Int32)
+    )
 
 
 def selected(players: pl.DataFrame) -> pl.DataFrame:

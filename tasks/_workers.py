@@ -16,7 +16,9 @@ MAX_THREADS = 1024
 class Workers(Protocol):
     def count(self) -> int: ...
 
-    def run(self, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> list[Result]:
+    def run(
+        self, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]
+    ) -> list[Result]:
         """`function(*arguments)` for each of `calls`, in order."""
         ...
 
@@ -38,7 +40,9 @@ class _Threads:
     def count(self) -> int:
         return self._threads
 
-    def run(self, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> list[Result]:
+    def run(
+        self, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]
+    ) -> list[Result]:
         futures = [self.pool.submit(function, *arguments) for arguments in calls]
         return [future.result() for future in futures]
 

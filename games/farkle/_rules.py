@@ -14,7 +14,7 @@ PRESETS = FOLDER / "rules" / "farkle"
 Points = Annotated[int, Field(ge=0, le=100_000)]
 
 
-class Rules(Settings):
+class Rules(Settings, frozen=True):
     """The defaults are the `standard` rules, and 0 turns a set off."""
 
     target: int = Field(default=10_000, ge=1, le=1_000_000)

@@ -52,7 +52,7 @@ def _keep_points(rules: Rules) -> dict[Dice, int]:
 def keeps_of(roll: Dice, rules: Rules) -> Mapping[Dice, int]:
     """Each legal keep and its points, fewest dice first, then most points. A farkle has none."""
     points = _keep_points(rules)
-    legal = {
+    legal: dict[Dice, int] = {
         keep: points[keep]
         for size in range(1, len(roll) + 1)
         for keep in combinations(roll, size)

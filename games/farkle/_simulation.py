@@ -52,7 +52,7 @@ def _lanes(players: int) -> int:
 def play_tables(
     arrays: Arrays, min_bank: int, tables: np.ndarray, seed: np.uint64, turns: int
 ) -> np.ndarray:
-    """The sums of steps banked, and of their squares, by players that are `tables[player, roll]`."""
+    """The sums of steps banked, and of their squares, by each of `tables[player, roll]`."""
     lanes = _lanes(len(tables))
     # A move is packed as gain << 4 | bank << 3 | dice left, and a farkle is 0.
     packed = np.zeros((len(arrays.keeps), lanes), np.int32)
@@ -60,7 +60,9 @@ def play_tables(
         for roll in range(tables.shape[1]):
             keep = tables[player, roll] >> 1
             bank = tables[player, roll] & 1 if arrays.bank_from[roll, keep] < NEVER else 0
-            packed[roll, player] = arrays.gain[roll, keep] << 4 | bank << 3 | arrays.left[roll, keep]
+            packed[roll, player] = (
+                arrays.gain[roll, keep] << 4 | bank << 3 | arrays.left[roll, keep]
+            )
     totals, dice = np.zeros(lanes, np.int32), np.full(lanes, ALL_DICE, np.int32)
     sums, seen = np.zeros((2, lanes)), np.zeros(ALL_DICE + 1, np.uint64)
     least = np.int32(min_bank)
@@ -132,7 +134,9 @@ def play_weighers(
                     left, row = arrays.left[roll, keep], np.uint64(arrays.left[roll, keep])
                     for player in range(lanes):
                         total = np.int32(totals[player] + gain)
-                        worth, banks = _weigh(hope[row, player], nerve[row, player], total, bank_from)
+                        worth, banks = _weigh(
+                            hope[row, player], nerve[row, player], total, bank_from
+                        )
                         better = (dice[player] == np.int32(count)) & (worth > best[player])
                         after = np.int32(total << 3 | _if(banks, np.int32(BANKED), left))
                         best[player] = _if(better, worth, best[player])

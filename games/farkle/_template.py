@@ -81,7 +81,9 @@ class Template:
             for keep, (dice, points) in enumerate(keeps_of(roll, self.rules).items()):
                 gain[index, keep] = points // self.step
                 left[index, keep] = dice_left(roll, dice)
-                bank_from[index, keep] = NEVER if must_roll(roll, dice, self.rules) else self.min_bank
+                bank_from[index, keep] = (
+                    NEVER if must_roll(roll, dice, self.rules) else self.min_bank
+                )
                 keeps[index] += 1
                 if keep == 0 or left[index, keep] != left[index, keep - 1]:
                     pick[index, picks[index]] = keep

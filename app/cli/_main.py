@@ -1,0 +1,60 @@
+"""The entry point: the commands, and what happens when one fails."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, Parameter
+
+from ...evolution._errors import LudogenError
+from ._evolve import evolve
+from ._farkle import farkle
+from ._output import err
+from ._store import export, sql
+
+app = App(
+    name="ludogen",
+    help="Breed strategies for tabletop games, and grade every champion against perfect play.",
+    version=lambda: version("ludogen"),
+    default_parameter=Parameter(negative=(), show_default=False),
+)
+for place, entry in enumerate((evolve, sql, export)):
+    app.command(entry, sort_key=place)
+app.command(farkle)
+
+
+def _explain(message: str, error: BaseException) -> None:
+    err.print("\n".join([message, *getattr(error, "__notes__", [])]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit code."""
+    try:
+        command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: err.print(f"Warning: {message}")
+            return command(*bound.args, **bound.kwargs) or 0
+    except CycloptsError as error:
+        err.print(f"Error: {str(error)[:1000]} Add --help for the options.")
+        return 2
+    except LudogenError as error:
+        _explain(f"Error: {error}", error)
+        return 2
+    except KeyboardInterrupt as error:
+        _explain("Stopped.", error)
+        return 130
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(141)  # piped into `head`
+    if code == 130:
+        os._exit(code)  # a thread may still be inside a kernel, which cannot be interrupted
+    sys.exit(code)

@@ -1,0 +1,37 @@
+"""Simulated turns a second, for an evolving population of 400."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from measuring import Ratio, ask_peer, seconds
+
+import ludogen
+from ludogen.games.farkle import TableProblem, TurnProblem
+
+TURNS = 200_000
+
+
+def measure() -> Iterator[Ratio]:
+    peer = ask_peer("naive_farkle.py")["turns"]
+    for problem in (TurnProblem(), TableProblem()):
+        # From the middle of a run, where players differ and their turns last.
+        run = ludogen.evolve(problem.name, generations=31).run
+        stored = ludogen.sql("SELECT genes FROM genomes WHERE generation = 30", run=run)
+        yield from compare(problem, np.array(stored["genes"].to_list()), peer)
+
+
+def compare(problem: ludogen.Problem, genomes: np.ndarray, peer: float) -> Iterator[Ratio]:
+    def play(players: np.ndarray) -> object:
+        return problem.score(players, 1, TURNS)
+
+    with ThreadPoolExecutor(2) as pool:
+        one, two, alone = seconds(
+            lambda: play(genomes),
+            lambda: list(pool.map(play, np.split(genomes, 2))),
+            lambda: play(genomes[:1]),
+        )
+    turns, name, unit = len(genomes) * TURNS, problem.name, "turns a second"
+    yield Ratio(f"{name}, one core, to farkle-simulation", turns / one, peer, unit, at_least=3000)
+    yield Ratio(f"{name}, one player alone, to farkle-simulation", TURNS / alone, peer, unit)
+    yield Ratio(f"{name}, two threads to one", turns / two, turns / one, unit, at_least=1.7)

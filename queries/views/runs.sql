@@ -1,0 +1,7 @@
+-- One row for each run: what was evolved, how, and the best that any strategy could do.
+SELECT
+    run, problem, recipe, seed, status, optimum, unit, generations, kind, rules,
+    recipe_settings::JSON AS recipe_settings,
+    rule_settings::JSON AS rule_settings,
+    started
+FROM stored.runs;

@@ -1,0 +1,53 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from ludogen.app._prefect_settings import apply_defaults
+from ludogen.app.cli._main import run
+
+apply_defaults()
+settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def runs(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test has its own working folder and store, and never sees the user's Prefect."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LUDOGEN_RUNS", str(tmp_path / "runs"))
+    monkeypatch.setenv("LUDOGEN_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+    monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "prefect"))
+    monkeypatch.delenv("PREFECT_API_URL", raising=False)
+    return tmp_path / "runs"
+
+
+@dataclass
+class Reply:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def refusal(self):
+        assert (self.code, self.out) == (2, "")
+        assert "Traceback" not in self.err
+        return self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process."""
+
+    def call(*arguments):
+        capsys.readouterr()
+        code = run([str(argument) for argument in arguments])
+        return Reply(code, *capsys.readouterr())
+
+    return call

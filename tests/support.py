@@ -1,0 +1,61 @@
+"""Helpers for the tests."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from polars.testing import assert_frame_equal
+
+import ludogen
+
+ROOT = Path(__file__).parents[1]
+LUDOGEN = [sys.executable, "-m", "ludogen"]
+QUICK = {"population": 40, "trials": 200, "contender_trials": 200, "holdout_trials": 500}
+QUICK_FLAGS = [word for key, value in QUICK.items() for word in ("--set", f"{key}={value}")]
+
+_ORDER = {
+    "players": "player_id",
+    "genomes": "player_id",
+    "generations": "generation",
+    "traits": "generation, gene, allele",
+    "strategies": "ALL",
+}
+
+
+class Coins(ludogen.Problem):
+    """Count the ones, with noise that every player shares."""
+
+    name = "coins"
+    genes = ludogen.Choices([f"coin {n}" for n in range(20)], 2)
+
+    def score(self, genomes, seed, trials):
+        luck = np.random.default_rng(seed).normal(size=20) / np.sqrt(trials)
+        return (genomes * (1 + luck)).sum(axis=1), np.full(len(genomes), 0.1)
+
+
+def quick(problem=None, *, settings=None, **options):
+    return ludogen.evolve(problem, settings=QUICK | (settings or {}), **options)
+
+
+def assert_same_tables(one, other):
+    for view, order in _ORDER.items():
+        aside = "run, seconds" if view == "generations" else "run"
+        query = f"SELECT * EXCLUDE ({aside}) FROM {view} ORDER BY {order}"
+        tables = [ludogen.sql(query, run=run) for run in (one, other)]
+        assert view == "strategies" or len(tables[0])
+        assert_frame_equal(*tables, check_exact=True)
+
+
+def launch(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*LUDOGEN, *map(str, arguments)], **pipes | options)
+
+
+def wait_until(condition, seconds=120, pause=0.01):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(pause)
+    return result
