@@ -34,7 +34,7 @@ def evolve(
 
     Naming a stored `run` resumes it, and whatever is left out then comes from that run.
     """
-    return carry_out(Request(**locals() | {"settings": settings or {}}))
+    return carry_out(Request(**locals()))
 
 
 def carry_out(request: Request) -> Outcome:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ class Request:
     more: int | None = None
     seed: int | None = None
     run: str | None = None
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Mapping[str, Any] | None = None
     time_limit: str | float | None = None
     threads: int | None = None
     runs: str | Path | None = None
@@ -118,7 +118,7 @@ def _problem(request: Request, run: Run, stored: Manifest | None) -> Problem:
 
 
 def _recipe(request: Request, run: Run, stored: Manifest | None, problem: Problem) -> Recipe:
-    settings = with_plain_keys(request.settings)
+    settings = with_plain_keys(request.settings or {})
     if request.more is not None:
         if request.generations is not None or "generations" in settings:
             raise InputError("Give either generations (in all) or more (on top), not both.")

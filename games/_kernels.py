@@ -16,7 +16,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """A small function that is compiled into the kernels that call it. Numba checks its types."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(forceinline=True, error_model="numpy", **options)(function)
 
 

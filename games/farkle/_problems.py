@@ -12,7 +12,7 @@ from ...evolution._problem import Problem, Scores
 from ._dice import ALL_DICE, count_dice, show_dice
 from ._exact import solution_of, turn_value
 from ._rules import RulesLike, load_rules
-from ._simulation import LANES, play_tables, play_weighers, weighed_moves
+from ._simulation import LANES, in_lanes, pack_tables, play_tables, play_weighers, weighed_moves
 from ._strategy import Strategy, most_points
 from ._template import template_of
 
@@ -39,7 +39,9 @@ class _OneTurn(Problem):
 
     def score(self, genomes: np.ndarray, seed: int, trials: int) -> Scores:
         blocks = np.array_split(self.genes.check(genomes), max(-(-len(genomes) // LANES), 1))
-        sums, squares = np.hstack([self._play(block, np.uint64(seed), trials) for block in blocks])
+        sums, squares = np.hstack(
+            [self._play(block, np.uint64(seed), trials)[:, : len(block)] for block in blocks]
+        )
         step = self._template.step
         return Scores.from_sums(sums * step, squares * step**2, trials)
 
@@ -93,7 +95,8 @@ class TableProblem(_OneTurn):
 
     def _play(self, genomes: np.ndarray, seed: np.uint64, turns: int) -> np.ndarray:
         template = self._template
-        return play_tables(template.arrays, template.min_bank, genomes.copy(), seed, turns)
+        packed = pack_tables(template.arrays, genomes)
+        return play_tables(template.arrays, template.min_bank, packed, seed, turns)
 
     def describe(self, genome: np.ndarray) -> list[str]:
         arrays, moves = self._template.arrays, self.player(genome)._moves[-1]
@@ -138,7 +141,8 @@ class TurnProblem(_OneTurn):
         return Strategy(template, weighed_moves(template.arrays, hope, nerve, template.horizon))
 
     def _play(self, genomes: np.ndarray, seed: np.uint64, turns: int) -> np.ndarray:
-        return play_weighers(self._template.arrays, *self._weights(genomes), seed, turns)
+        hope, nerve = (in_lanes(weights, np.float32) for weights in self._weights(genomes))
+        return play_weighers(self._template.arrays, hope, nerve, seed, turns)
 
     def describe(self, genome: np.ndarray) -> list[str]:
         template = self._template

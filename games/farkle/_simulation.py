@@ -42,27 +42,33 @@ def _tally_and_reset(totals: np.ndarray, dice: np.ndarray, sums: np.ndarray) -> 
         dice[player] = ALL_DICE
 
 
-@helper
-def _lanes(players: int) -> int:
-    """Spare lanes cost less than finishing each loop one player at a time."""
-    return players if players < 8 else -(-players // 32) * 32
+def in_lanes(per_player: np.ndarray, kind: type[np.number]) -> np.ndarray:
+    """Turn [player, x] into [x, lane]. Spare lanes cost less than a loop's scalar remainder."""
+    players = len(per_player)
+    lanes = np.zeros(
+        (per_player.shape[1], players if players < 8 else -(-players // 32) * 32), kind
+    )
+    lanes[:, :players] = per_player.T
+    return lanes
+
+
+def pack_tables(arrays: Arrays, tables: np.ndarray) -> np.ndarray:
+    """Each player's move for each roll, as gain << 4 | bank << 3 | dice left. A farkle is 0."""
+    rolls, width = arrays.gain.shape
+    rolled = arrays.gain << 4 | arrays.left
+    by_code = np.dstack([rolled, rolled | (arrays.bank_from < NEVER) << 3]).ravel()
+    moves = np.zeros((len(tables), len(arrays.keeps)), np.int32)
+    moves[:, :rolls] = by_code[tables + 2 * width * np.arange(rolls)]
+    # The kernel waits on the cache more than on arithmetic, so narrow moves are faster.
+    return in_lanes(moves, np.int16 if by_code.max() < 2**15 else np.int32)
 
 
 @kernel
 def play_tables(
-    arrays: Arrays, min_bank: int, tables: np.ndarray, seed: np.uint64, turns: int
+    arrays: Arrays, min_bank: int, packed: np.ndarray, seed: np.uint64, turns: int
 ) -> np.ndarray:
-    """The sums of steps banked, and of their squares, by each of `tables[player, roll]`."""
-    lanes = _lanes(len(tables))
-    # A move is packed as gain << 4 | bank << 3 | dice left, and a farkle is 0.
-    packed = np.zeros((len(arrays.keeps), lanes), np.int32)
-    for player in range(len(tables)):
-        for roll in range(tables.shape[1]):
-            keep = tables[player, roll] >> 1
-            bank = tables[player, roll] & 1 if arrays.bank_from[roll, keep] < NEVER else 0
-            packed[roll, player] = (
-                arrays.gain[roll, keep] << 4 | bank << 3 | arrays.left[roll, keep]
-            )
+    """The sums of steps banked, and of their squares, for each lane of `pack_tables`."""
+    lanes = packed.shape[1]
     totals, dice = np.zeros(lanes, np.int32), np.full(lanes, ALL_DICE, np.int32)
     sums, seen = np.zeros((2, lanes)), np.zeros(ALL_DICE + 1, np.uint64)
     least = np.int32(min_bank)
@@ -75,19 +81,19 @@ def play_tables(
             for player in range(lanes):
                 count = dice[player]
                 move = np.int32(8)  # one who has finished banks nothing more
-                move = _if(count == 1, packed[r1, player], move)
-                move = _if(count == 2, packed[r2, player], move)
-                move = _if(count == 3, packed[r3, player], move)
-                move = _if(count == 4, packed[r4, player], move)
-                move = _if(count == 5, packed[r5, player], move)
-                move = _if(count == 6, packed[r6, player], move)
+                move = _if(count == 1, np.int32(packed[r1, player]), move)
+                move = _if(count == 2, np.int32(packed[r2, player]), move)
+                move = _if(count == 3, np.int32(packed[r3, player]), move)
+                move = _if(count == 4, np.int32(packed[r4, player]), move)
+                move = _if(count == 5, np.int32(packed[r5, player]), move)
+                move = _if(count == 6, np.int32(packed[r6, player]), move)
                 total = _if(move == 0, np.int32(0), np.int32(totals[player] + (move >> 4)))
                 banks = (move & 8 != 0) & (total >= least)
                 count = _if(banks, np.int32(BANKED), np.int32(move & 7))
                 totals[player], dice[player] = total, count
                 rolling = np.int32(rolling | count)
         _tally_and_reset(totals, dice, sums)
-    return sums[:, : len(tables)]
+    return sums
 
 
 @helper
@@ -107,17 +113,10 @@ def _weigh(hope: np.float32, nerve: np.float32, total: int, bank_from: int) -> t
 
 @kernel
 def play_weighers(
-    arrays: Arrays, hopes: np.ndarray, nerves: np.ndarray, seed: np.uint64, turns: int
+    arrays: Arrays, hope: np.ndarray, nerve: np.ndarray, seed: np.uint64, turns: int
 ) -> np.ndarray:
     """As `play_tables`, for players to whom n dice at total t are worth hope[n] + nerve[n] × t."""
-    players = len(hopes)
-    lanes = _lanes(players)
-    hope = np.zeros((ALL_DICE + 1, lanes), np.float32)
-    nerve = np.zeros((ALL_DICE + 1, lanes), np.float32)
-    for player in range(players):
-        for left in range(1, ALL_DICE + 1):
-            hope[left, player] = hopes[player, left - 1]
-            nerve[left, player] = nerves[player, left - 1]
+    lanes = hope.shape[1]
     totals, dice = np.zeros(lanes, np.int32), np.full(lanes, ALL_DICE, np.int32)
     # Each player's best move so far in this step: its worth, and total << 3 | dice left.
     best, outcome = np.full(lanes, -1, np.float32), np.zeros(lanes, np.int32)
@@ -131,7 +130,7 @@ def play_weighers(
                 for pick in range(arrays.picks[roll] * (in_play >> count & 1)):
                     keep = arrays.pick[roll, pick]
                     gain, bank_from = arrays.gain[roll, keep], arrays.bank_from[roll, keep]
-                    left, row = arrays.left[roll, keep], np.uint64(arrays.left[roll, keep])
+                    left, row = arrays.left[roll, keep], np.uint64(arrays.left[roll, keep] - 1)
                     for player in range(lanes):
                         total = np.int32(totals[player] + gain)
                         worth, banks = _weigh(
@@ -150,7 +149,7 @@ def play_weighers(
                 in_play = np.int32(in_play | 1 << (after & 7))
                 best[player], outcome[player] = -1, 0
         _tally_and_reset(totals, dice, sums)
-    return sums[:, :players]
+    return sums
 
 
 @kernel
