@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from .flows._evolve import evolve as evolve
     from .flows._outcome import Champion as Champion
     from .flows._outcome import Outcome as Outcome
+    from .flows._sweep import sweep as sweep
     from .queries._runner import sql as sql
     from .store._export import export as export
+    from .store._listing import list_runs as list_runs
 
 _MODULES = {
     "evolution._errors": ("InputError", "LudogenError", "ProblemError", "StoreError"),
@@ -29,8 +31,10 @@ _MODULES = {
     "evolution._problem": ("Problem", "Scores"),
     "flows._evolve": ("evolve",),
     "flows._outcome": ("Champion", "Outcome"),
+    "flows._sweep": ("sweep",),
     "queries._runner": ("sql",),
     "store._export": ("export",),
+    "store._listing": ("list_runs",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

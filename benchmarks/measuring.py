@@ -53,6 +53,12 @@ def seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
     return [median(taken[1:]) for taken in times]
 
 
+def launch(*arguments: object) -> subprocess.Popen[bytes]:
+    """Start a `ludogen` command with its output hidden."""
+    command = [sys.executable, "-m", "ludogen", *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
 def ask_peer(script: str, *arguments: object) -> Any:
     """Run one of `peers/` in its own process, and return the JSON on its last line."""
     python = os.environ.get("LUDOGEN_PEERS", sys.executable)

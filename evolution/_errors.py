@@ -35,3 +35,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
         f"Unknown {kind} {quoted(name)}.{hint} "
         + (f"Choose from: {listed}." if choices else "There are none yet.")
     )
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f"{feature} needs the `{extra}` extra. In your clone, run: pip install '.[{extra}]'"
+    )

@@ -19,8 +19,8 @@ MAX_GENERATIONS = 10_000_000
 MAX_POPULATION = 100_000
 MAX_PARENTAGE = 10_000_000
 MAX_TRIALS = 1_000_000_000
-LENGTH = ("generations", "patience", "min_gain")
-"""Settings that only decide when a run stops, and so may change when it resumes."""
+ADJUSTABLE = {"generations", "patience", "min_gain", "keep_genomes"}
+"""Settings that do not touch the breeding, and so may change when a run resumes."""
 
 _PERCENT = re.compile(r"(\d*\.?\d+)\s*%")
 
@@ -53,6 +53,7 @@ class Recipe(Settings, frozen=True):
     generations: int = Field(ge=1, le=MAX_GENERATIONS)
     patience: int = Field(ge=0, le=100_000)
     min_gain: float = Field(ge=0)
+    keep_genomes: Literal["all", "parents"] = "all"
 
     population: int = Field(ge=2, le=MAX_POPULATION)
     fitness: Literal["simulated", "exact"]

@@ -73,14 +73,18 @@ def presets(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def names_a_file(name: str | Path) -> bool:
+    path = Path(name)
+    return bool(path.suffix or len(path.parts) > 1 or (len(path.name) < 200 and path.is_file()))
+
+
 def locate(kind: str, name: str | Path, folder: Path) -> Path:
     """The file behind a preset's name, or the user's own file."""
     shipped = presets(folder)
     if isinstance(name, str) and as_name(name) in shipped:
         return shipped[as_name(name)]
-    path = Path(name).expanduser()
-    if path.suffix or len(path.parts) > 1 or (len(path.name) < 200 and path.is_file()):
-        return path
+    if names_a_file(name):
+        return Path(name).expanduser()
     raise unknown(kind, str(name), [*shipped, "or the path of a .toml file"])
 
 

@@ -5,6 +5,7 @@ a recipe or a request.
 """
 
 import hashlib
+import os
 import re
 import sys
 import traceback
@@ -32,7 +33,12 @@ def split(reference: str) -> tuple[Path, str]:
     match = _REFERENCE.fullmatch(reference.strip())
     if not match or not match["name"]:
         raise InputError(f"Name the class as well as the file, as in {reference.strip()}:MyGame.")
-    return Path(match["path"]).expanduser(), match["name"]
+    return file_of(reference), match["name"]
+
+
+def file_of(reference: str) -> Path:
+    """The file in `file.py` or `file.py:Name`."""
+    return Path(re.sub(r"\s*:{1,2}\s*\w+$", "", reference.strip())).expanduser()
 
 
 def fingerprint(path: Path) -> str:
@@ -60,6 +66,19 @@ def load(reference: str) -> Any:
         own = [own for own, value in defined.items() if getattr(value, "__module__", "") == key]
         raise unknown(f"name in {path.name}:", name, own)
     return defined[name]
+
+
+def user_modules() -> list[ModuleType]:
+    """The loaded files, and the helpers that they imported from beside them."""
+    folders = {str(Path(file).parent) for file in _loaded}
+    return [
+        module
+        for name, module in list(sys.modules.items())
+        if folders
+        and name != "__main__"
+        and not name.startswith("ludogen")
+        and str(getattr(module, "__dict__", {}).get("__file__")).rpartition(os.sep)[0] in folders
+    ]
 
 
 @contextmanager

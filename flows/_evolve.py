@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ..evolution._problem import Problem
-from ..evolution._recipe import LENGTH
+from ..evolution._recipe import ADJUSTABLE
 from ..evolution._user_code import blaming_user_code
+from ..store._run import Run
 from ..store._writer import Writer, write_run
-from ..tasks._workers import open_workers
+from ..tasks._workers import Workers, open_workers
 from ._evolution import loop
 from ._outcome import Outcome, outcome_of
 from ._plan import Plan, Request, make_plan, named
@@ -27,6 +28,7 @@ def evolve(
     settings: Mapping[str, Any] | None = None,
     time_limit: str | float | None = None,
     threads: int | None = None,
+    dask: str | None = None,
     runs: str | Path | None = None,
 ) -> Outcome:
     """Breed players in this process, storing every generation. The arguments are the flags of
@@ -38,15 +40,20 @@ def evolve(
 
 
 def carry_out(request: Request) -> Outcome:
-    request, watcher = named(request), current_watcher()
+    request = named(request)
+    make_plan(request)  # so that bad input starts no workers, and leaves no folder
+    with open_workers(request.threads, request.dask) as workers:
+        return carry_out_on(workers, request)
+
+
+def carry_out_on(workers: Workers, request: Request) -> Outcome:
+    watcher = current_watcher()
     with blaming_user_code():
-        # Planned once so that bad input leaves no folder, and again when nobody else can write.
-        with write_run(make_plan(request).run) as writer:
-            plan = make_plan(request)
+        with write_run(Run(request.run or "", request.runs)) as writer:
+            plan = make_plan(request)  # only now can nobody else add to the run
             _prepare(plan, writer)
             watcher.start(plan.run.name, writer.length, plan.recipe.generations)
-            with open_workers(request.threads) as workers:
-                writer.outcome = loop(plan, writer, workers, watcher)
+            writer.outcome = loop(plan, writer, workers, watcher)
         return outcome_of(plan.run, plan.problem)
 
 
@@ -60,4 +67,4 @@ def _prepare(plan: Plan, writer: Writer) -> None:
             "baselines": {str(name): float(value) for name, value in problem.baselines().items()},
         }
         writer.create(plan.manifest.model_copy(update=yardsticks))
-    writer.start(plan.recipe.model_dump(include=set(LENGTH)))
+    writer.start(plan.recipe.model_dump(include=ADJUSTABLE))

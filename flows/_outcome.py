@@ -39,6 +39,29 @@ class Outcome:
     """Generation 0's, for comparison."""
     folder: Path
 
+    def summary(self) -> list[str]:
+        """The result in words, line by line."""
+        champion = self.champion
+        plural = "" if self.generations == 1 else "s"
+        exactly = "" if champion.exact is None else " (exact)"
+        lines = [
+            f"Run {self.run}: {self.status} after {self.generations:,} generation{plural}",
+            "",
+            f"  Champion      {self._graded(champion)}{exactly}",
+            f"  Held out      {champion.holdout:.5g} ± {champion.holdout_se:.2g} (standard error)",
+            *([] if self.optimum is None else [f"  Optimum       {self.optimum:.5g}"]),
+            f"  Generation 0  {self._graded(self.first_champion)}",
+        ]
+        if champion.description:
+            lines += ["", f"How player {champion.player_id} plays:"]
+        return lines + [f"  {line}" for line in champion.description]
+
+    def _graded(self, champion: Champion) -> str:
+        text = f"{champion.value:.5g} {self.unit}"
+        if self.optimum is not None and self.optimum > 0:
+            text += f", {champion.value / self.optimum:.2%} of the optimum"
+        return text
+
 
 def outcome_of(run: Run, problem: Problem) -> Outcome:
     def champion(generation: int) -> Champion:

@@ -9,14 +9,14 @@ from typing import Any
 from ..evolution import _user_code
 from ..evolution._errors import InputError
 from ..evolution._problem import Problem
-from ..evolution._recipe import DEFAULT_RECIPE, LENGTH, Recipe, load_recipe
+from ..evolution._recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe, load_recipe
 from ..evolution._settings import differences, with_plain_keys
 from ..evolution._streams import check_seed
 from ..evolution._text import as_seconds
 from ..games._catalog import DEFAULT_PROBLEM, PROBLEMS, load_problem
 from ..store._manifest import Manifest
 from ..store._run import Run, fresh_name
-from ..tasks._workers import thread_count
+from ..tasks._workers import check_workers
 
 MAX_GENES = 200_000_000
 """In a whole generation."""
@@ -36,7 +36,10 @@ class Request:
     settings: Mapping[str, Any] | None = None
     time_limit: str | float | None = None
     threads: int | None = None
+    dask: str | None = None
     runs: str | Path | None = None
+    sweep: str | None = None
+    variant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ def named(request: Request) -> Request:
 def make_plan(request: Request) -> Plan:
     limit = request.time_limit
     deadline = None if limit is None else time.monotonic() + as_seconds(limit)
-    thread_count(request.threads)
+    check_workers(request.threads, request.dask)
     run = Run(named(request).run or "", request.runs)
     stored = run.manifest if run.exists() else None
     if stored and stored.kind != "evolution":
@@ -81,6 +84,8 @@ def make_plan(request: Request) -> Plan:
         recipe_name=_short_name(request.recipe or DEFAULT_RECIPE),
         recipe=recipe.model_dump(mode="json"),
         seed=check_seed(seed),
+        sweep=request.sweep,
+        variant=request.variant,
         unit=problem.unit,
     )
     if stored:
@@ -96,7 +101,7 @@ def _short_name(source: Any) -> str:
 
 def _code(request: Request, problem: Problem) -> str | None:
     if isinstance(request.problem, str) and _user_code.is_code(request.problem):
-        return _user_code.fingerprint(_user_code.split(request.problem)[0])
+        return _user_code.fingerprint(_user_code.file_of(request.problem))
     builtin = problem.name in PROBLEMS and type(problem).__module__.startswith("ludogen.")
     return None if builtin else ""
 
@@ -111,7 +116,7 @@ def _problem(request: Request, run: Run, stored: Manifest | None) -> Problem:
         raise InputError(f"Run {run.name} needs {stored.problem}, which this Ludogen lacks.")
     source = request.problem or (stored.problem if stored else DEFAULT_PROBLEM)
     problem = load_problem(source, request.rules)
-    inherits = stored and request.rules is None and not isinstance(source, Problem)
+    inherits = request.rules is None and not (request.sweep or isinstance(source, Problem))
     if stored and inherits and stored.rules and stored.problem == problem.name:
         return load_problem(source, stored.rules)
     return problem
@@ -129,7 +134,7 @@ def _recipe(request: Request, run: Run, stored: Manifest | None, problem: Proble
         settings["generations"] = request.generations
     if stored is None:
         return load_recipe(request.recipe or DEFAULT_RECIPE, problem.name, settings)
-    so_far = stored.recipe | run.progress().length
+    so_far = stored.recipe | run.progress().settings
     if request.recipe is None:
         return Recipe._from(so_far | settings, f"the recipe of run {run.name}")
     # Naming the recipe again keeps the length last asked for, unless the recipe asks for more.
@@ -141,7 +146,7 @@ def _recipe(request: Request, run: Run, stored: Manifest | None, problem: Proble
 
 def _refuse_changes(run: Run, stored: Manifest, asked: Manifest) -> None:
     def identity(manifest: Manifest) -> dict[str, Any]:
-        recipe = Recipe(**manifest.recipe).model_dump(mode="json", exclude=set(LENGTH))
+        recipe = Recipe(**manifest.recipe).model_dump(mode="json", exclude=ADJUSTABLE)
         return (
             {"the problem's version": manifest.problem_version, "the seed": manifest.seed}
             | {f"the rule {key}": value for key, value in (manifest.rules or {}).items()}

@@ -11,7 +11,8 @@ import polars as pl
 import pyarrow as pa
 
 from ..evolution._errors import InputError, StoreError
-from ..store._run import Run, list_runs, no_runs, open_run
+from ..store._readers import reading
+from ..store._run import Run, no_runs, open_run, stored_runs
 from ._views import create_views, identifier, open_database
 
 RunNames = str | Sequence[str] | None
@@ -31,7 +32,7 @@ def in_scope(run: RunNames, runs: str | Path | None) -> list[Run]:
         ]
         return list({each.name: each for each in named}.values())
     readable, problems = [], []
-    for each in list_runs(runs):
+    for each in stored_runs(runs):
         try:
             _ = each.manifest
             readable.append(each)
@@ -46,7 +47,8 @@ def in_scope(run: RunNames, runs: str | Path | None) -> list[Run]:
 
 @contextmanager
 def connect(scope: Sequence[Run]) -> Iterator[duckdb.DuckDBPyConnection]:
-    with closing(open_database()) as connection, explaining(scope):
+    store = scope[0].folder.parent
+    with reading(store), closing(open_database()) as connection, explaining(scope):
         create_views(connection, scope)
         yield connection
 

@@ -29,6 +29,8 @@ _RUNS = pl.Schema(
         "generations": pl.Int32,
         "kind": pl.String,
         "rules": pl.String,
+        "sweep": pl.String,
+        "variant": pl.String,
         "recipe_settings": pl.String,
         "rule_settings": pl.String,
         "started": pl.Datetime("us"),
@@ -67,8 +69,16 @@ def _run_row(run: Run, parts: Sequence[Part]) -> tuple[object, ...]:
     m = run.manifest
     length = (parts[-1].last + 1 if parts else 0) if m.kind == "evolution" else None
     head = run.name, m.problem, m.recipe_name, m.seed, run.status(), m.optimum, m.unit, length
-    settings = json.dumps(m.recipe | run.progress().length), json.dumps(m.rules)
-    return *head, m.kind, m.rules_name, *settings, m.started.replace(tzinfo=None)
+    settings = json.dumps(m.recipe | run.progress().settings), json.dumps(m.rules)
+    return (
+        *head,
+        m.kind,
+        m.rules_name,
+        m.sweep,
+        m.variant,
+        *settings,
+        m.started.replace(tzinfo=None),
+    )
 
 
 def _copy_in(connection: duckdb.DuckDBPyConnection, table: str, frame: pl.DataFrame) -> None:

@@ -56,6 +56,8 @@ class Manifest(Versioned):
     recipe_name: str | None = None
     recipe: dict[str, Any] = {}
     seed: int
+    sweep: str | None = None
+    variant: str | None = None
     unit: str = "points"
     optimum: float | None = None
     baselines: dict[str, float] = {}
@@ -65,8 +67,8 @@ class Manifest(Versioned):
 
 class Progress(Record):
     status: Status = "interrupted"
-    length: dict[str, Any] = {}
-    """When to stop, as last asked for: resuming with no length carries on towards it."""
+    settings: dict[str, Any] = {}
+    """The settings that may change, such as the length, as last asked for."""
 
 
 def damaged(path: Path, reason: str, advice: str = "Restore it from a copy.") -> StoreError:

@@ -8,7 +8,7 @@ import io
 import re
 import shutil
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,8 +63,13 @@ class Part:
 
     def read(self, table: str, where: pl.Expr | None = None) -> pl.DataFrame:
         self.verify(table)
-        frame = pl.scan_parquet(self.file(table), glob=False, hive_partitioning=False)
+        frame = scan([self], table)
         return (frame if where is None else frame.filter(where)).collect()
+
+
+def scan(parts: Sequence[Part], table: str) -> pl.LazyFrame:
+    files = [part.file(table) for part in parts]
+    return pl.scan_parquet(files, glob=False, hive_partitioning=False)
 
 
 def checksum(path: Path) -> int:

@@ -4,6 +4,7 @@ import os
 import re
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -15,6 +16,7 @@ from filelock import FileLock, Timeout
 from ..evolution._errors import InputError, StoreError, quoted, unknown
 from ._manifest import FORMAT_VERSION, Manifest, Progress, Status, Versioned, damaged
 from ._parts import Part, list_parts
+from ._readers import reading
 from ._tables import generation_of
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -84,13 +86,24 @@ class Run:
 
     def verify(self) -> None:
         expected = 0
-        for part in self.parts():
-            if part.first != expected:
-                raise part.damage(self.parts_folder, f"generation {expected} is missing")
-            part.verify()
-            expected = part.last + 1
+        with reading(self.folder.parent):
+            for part in self.parts():
+                if part.first != expected:
+                    raise part.damage(self.parts_folder, f"generation {expected} is missing")
+                part.verify()
+                expected = part.last + 1
 
-    def part(self, generation: int) -> Part:
+    def size(self) -> int:
+        """Bytes on the disk."""
+        with reading(self.folder.parent):
+            folders = [
+                self.folder,
+                *(part.folder for part in chain(*list_parts(self.parts_folder))),
+            ]
+            files = [path for folder in folders for path in folder.glob("[!.]*.*")]
+            return sum(path.stat().st_size for path in files)
+
+    def _part(self, generation: int) -> Part:
         for part in self.parts():
             if part.first <= generation <= part.last:
                 return part
@@ -98,8 +111,16 @@ class Run:
             raise InputError(f"Run {self.name} has not finished its first generation yet.")
         raise damaged(self.parts_folder, f"generation {generation} is missing")
 
-    def read(self, table: str, generation: int) -> pl.DataFrame:
-        return self.part(generation).read(table, pl.col("generation") == generation)
+    def read(self, table: str, generation: int, **equal: int) -> pl.DataFrame:
+        """One generation's rows, or only those with the given values."""
+        where = [pl.col(key) == value for key, value in {"generation": generation, **equal}.items()]
+        with reading(self.folder.parent):
+            return self._part(generation).read(table, pl.all_horizontal(where))
+
+    def history(self, table: str = "generations", since: int = 0) -> pl.DataFrame:
+        """A table's rows from the part that holds generation `since` onwards."""
+        with reading(self.folder.parent):
+            return pl.concat(part.read(table) for part in self.parts() if part.last >= since)
 
     def summary(self, generation: int | None = None) -> dict[str, Any]:
         """A row of `generations`: by default, the last."""
@@ -120,7 +141,7 @@ class Run:
         return player
 
     def genome(self, player_id: int) -> np.ndarray:
-        rows = self.part(generation_of(player_id)).read("genomes", pl.col("player_id") == player_id)
+        rows = self.read("genomes", generation_of(player_id), player_id=player_id)
         if rows.is_empty():
             raise InputError(
                 f"Run {self.name} did not keep the genome of player {player_id}: it keeps only "
@@ -129,7 +150,7 @@ class Run:
         return rows["genes"].to_numpy()[0]
 
 
-def list_runs(runs: str | Path | None = None) -> list[Run]:
+def stored_runs(runs: str | Path | None = None) -> list[Run]:
     root = store_folder(runs)
     names = sorted(path.name for path in root.iterdir()) if root.is_dir() else []
     return [run for name in names if _NAME.fullmatch(name) and (run := Run(name, root)).exists()]
@@ -156,7 +177,7 @@ def open_run(name: str, runs: str | Path | None = None, kind: str | None = "evol
     """An existing run, whose name may be typed in any case."""
     run = Run(name.strip().removeprefix("run:").rstrip("/"), runs)
     if not run.exists():
-        if not (stored := list_runs(runs)):
+        if not (stored := stored_runs(runs)):
             raise no_runs(runs)
         alike = [other for other in stored if other.name.lower() == run.name.lower()]
         if len(alike) != 1:

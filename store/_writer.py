@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from ..evolution._errors import StoreError
 from ..evolution._files import replace, writing
+from ._compaction import Compactor
 from ._manifest import Manifest, Progress, Status, damaged
 from ._parts import as_parquet, write_part
 from ._run import Run
@@ -22,6 +23,7 @@ class Writer:
         self.length = 0
         self.outcome: Status = "finished"
         self._progress: Progress | None = None
+        self._compactor = Compactor(run, prune=False)
 
     def add_tables(self, tables: Mapping[str, Callable[[], pl.DataFrame]]) -> None:
         """Write the tables that belong to the whole run, unless it has them already."""
@@ -34,7 +36,8 @@ class Writer:
         """Until its manifest is there, a folder is not a run."""
         manifest.write(self.run.manifest_file)
 
-    def start(self, length: Mapping[str, Any]) -> None:
+    def start(self, settings: Mapping[str, Any]) -> None:
+        """Check what is stored, and record the adjustable settings as they now stand."""
         self.run.verify()
         for path in self.run.folder.glob("*.parquet"):
             try:
@@ -45,12 +48,14 @@ class Writer:
         with writing(self.run.parts_folder):
             self.run.parts_folder.mkdir(exist_ok=True)
         self.length = self.run.length()
-        self._progress = Progress(status="running", length=dict(length))
+        self._progress = Progress(status="running", settings=dict(settings))
         self._progress.write(self.run.progress_file)
+        self._compactor = Compactor(self.run, prune=settings.get("keep_genomes") == "parents")
 
     def commit(self, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any]) -> None:
         write_part(self.run.parts_folder, self.length, tables, state)
         self.length += 1
+        self._compactor.step(self.length)
 
     def _close(self, status: Status) -> None:
         if self._progress:
@@ -58,8 +63,12 @@ class Writer:
             self._progress.write(self.run.progress_file)
 
 
-def busy(run: Run) -> StoreError:
-    return StoreError(
+class BusyError(StoreError):
+    pass
+
+
+def busy(run: Run) -> BusyError:
+    return BusyError(
         f"Another process is writing run {run.name}. Wait for it, stop it, or pick another --run."
     )
 
@@ -83,6 +92,7 @@ def write_run(run: Run) -> Iterator[Writer]:
     writer = Writer(run)
     try:
         yield writer
+        writer._compactor.close()
         writer._close(writer.outcome)
     except BaseException as error:
         with suppress(StoreError):

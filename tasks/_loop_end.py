@@ -15,9 +15,8 @@ class LoopEnd:
         self._length = run.length()
         # Rebuilt from stored generations, so a resumed run stops where an unbroken one would.
         self._recent: deque[float] = deque(maxlen=2 * recipe.patience)
-        for part in run.parts():
-            if recipe.patience and part.last >= self._length - 2 * recipe.patience:
-                self._recent.extend(part.read("generations")["top_mean"])
+        if recipe.patience and self._length:
+            self._recent.extend(run.history(since=self._length - 2 * recipe.patience)["top_mean"])
 
     def record(self, top_mean: float) -> Status | None:
         """Count one more generation, and say why it is the last, if it is."""

@@ -1,12 +1,16 @@
-"""Spreading work over threads. Scores are pure, so how the work is split changes nothing."""
+"""Spreading work over threads or Dask. Scores are pure, so the split changes nothing."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar
 
-from ..evolution._errors import InputError
+from ..evolution._errors import InputError, missing_extra, quoted
+from ..evolution._text import plain
+from ._prefect_settings import apply_defaults
 
 Result = TypeVar("Result")
 
@@ -47,8 +51,34 @@ class _Threads:
         return [future.result() for future in futures]
 
 
+def check_workers(threads: int | None, dask: str | None) -> None:
+    thread_count(threads)
+    if dask is not None:
+        scheduler_address(dask)
+        if not find_spec("prefect_dask"):
+            raise missing_extra("--dask", "dask")
+
+
+def scheduler_address(dask: str) -> str | None:
+    """None stands for a cluster of our own."""
+    address = plain(dask).rstrip("/")
+    if address != "local" and not re.fullmatch(r"(\w+://)?[\w.:\[\]-]+:\d{1,5}", address):
+        raise InputError(
+            f"--dask takes `local` or a scheduler's address, such as tcp://127.0.0.1:8786, "
+            f"not {quoted(dask)}."
+        )
+    return None if address == "local" else address
+
+
 @contextmanager
-def open_workers(threads: int | None) -> Iterator[Workers]:
+def open_workers(threads: int | None, dask: str | None = None) -> Iterator[Workers]:
+    if dask is not None:
+        apply_defaults()
+        from ._dask import open_cluster
+
+        with open_cluster(scheduler_address(dask), thread_count(threads)) as cluster:
+            yield cluster
+        return
     workers = _Threads(thread_count(threads))
     try:
         yield workers

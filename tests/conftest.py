@@ -4,8 +4,8 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
-from ludogen.app._prefect_settings import apply_defaults
 from ludogen.app.cli._main import run
+from ludogen.tasks._prefect_settings import apply_defaults
 
 apply_defaults()
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 from polars.testing import assert_frame_equal
 
 import ludogen
@@ -59,3 +60,10 @@ def wait_until(condition, seconds=120, pause=0.01):
         assert time.monotonic() < deadline, "waited too long"
         time.sleep(pause)
     return result
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,12 +1,16 @@
 """How good the champions are, at full length. Run with `pytest -m quality -s -n 0`."""
 
+import sqlite3
+from collections import Counter
+from contextlib import closing
 from statistics import median
 
 import pytest
+from support import QUICK_FLAGS, launch
 
 import ludogen
 
-pytestmark = pytest.mark.quality
+pytestmark = [pytest.mark.quality, pytest.mark.timeout(3600)]
 
 
 def champions(problem, **options):
@@ -33,3 +37,22 @@ def test_refined_nears_the_best_table(fitness, least):
 
 def test_the_knime_recipe_levels_off_far_below():
     assert 300 < median(champions("farkle-table", recipe="knime")) < 380
+
+
+@pytest.mark.parametrize("flags", [[], ["--generations", 2000, *QUICK_FLAGS]])
+def test_prefect_keeps_every_task_record_and_is_not_flooded(flags, tmp_path):
+    with launch("evolve", "--run", "a", *flags) as process:
+        _, said = process.communicate()
+    assert process.returncode == 0, said
+    with closing(sqlite3.connect(tmp_path / "prefect/prefect.db")) as database:
+        tasks = database.execute("SELECT name, state_type, task_inputs FROM task_run").fetchall()
+    shown = Counter(int(name.split()[-1]) for name, _, _ in tasks)
+    print(f"{len(tasks)} task records from {len(shown)} generations")
+    assert {state for _, state, _ in tasks} == {"COMPLETED"}
+    assert set(range(60)) <= set(shown)
+    assert {count for generation, count in shown.items() if generation} == {shown[1]}
+    assert [name for name, _, inputs in tasks if "task_run" not in inputs] == [
+        "Random Players · generation 0"
+    ]
+    assert len(tasks) < 2000
+    assert (tmp_path / "prefect/ludogen-server.log").read_text() == ""

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._options import Direct, Json, MaybeWhole, Runs, Settings, Threads, read_settings
+from ._options import Dask, Direct, Json, MaybeWhole, Runs, Settings, Threads, read_settings
 from ._output import command, out, print_json
 
 if TYPE_CHECKING:
-    from ...flows._outcome import Champion, Outcome
+    from ...flows._outcome import Outcome
 
 
 def evolve(
@@ -24,6 +24,7 @@ def evolve(
     settings: Settings = None,
     time_limit: str | None = None,
     threads: Threads = None,
+    dask: Dask = None,
     direct: Direct = False,
     runs: Runs = None,
     json: Json = False,
@@ -52,12 +53,11 @@ def evolve(
     from ...flows._evolve import carry_out
     from ...flows._plan import Request, make_plan, named
     from ...store._writer import busy
-    from ._jobs import advising, prefect_session
-    from ._progress import progress_bar
+    from ._jobs import run_job
 
     request = Request(
         problem, recipe, rules, generations, more, seed, run, read_settings(settings),
-        time_limit, threads, runs,
+        time_limit, threads, dask, runs,
     )  # fmt: skip
     request = named(request)
     plan = make_plan(request)  # bad input is refused before any server starts
@@ -68,42 +68,19 @@ def evolve(
     def resume() -> str | None:
         return command(*again, runs=runs) if plan.run.length() else None
 
-    with advising(resume), progress_bar():
-        if direct:
-            outcome = carry_out(request)
-        else:
-            with prefect_session(meanwhile=plan.problem.optimum):
-                from ...flows._flows import evolve_in_prefect
-
-                outcome = evolve_in_prefect(request)
+    outcome = run_job(
+        "evolve", plan.run.name, lambda: carry_out(request),
+        direct=direct, resume=resume, meanwhile=plan.problem.optimum,
+    )  # fmt: skip
     if json:
         print_json(asdict(outcome))
     else:
         _summarise(outcome, again, runs)
 
 
-def _graded(champion: "Champion", outcome: "Outcome") -> str:
-    text = f"{champion.value:.5g} {outcome.unit}"
-    if outcome.optimum is not None and outcome.optimum > 0:
-        text += f", {champion.value / outcome.optimum:.2%} of the optimum"
-    return text
-
-
 def _summarise(outcome: "Outcome", again: list[str], runs: Path | None) -> None:
-    champion, run = outcome.champion, outcome.run
-    plural = "" if outcome.generations == 1 else "s"
-    out.print(f"Run {run}: {outcome.status} after {outcome.generations:,} generation{plural}\n")
-    exactly = "" if champion.exact is None else " (exact)"
-    out.print(f"  Champion      {_graded(champion, outcome)}{exactly}", style="bold")
-    out.print(
-        f"  Held out      {champion.holdout:.5g} ± {champion.holdout_se:.2g} (standard error)"
-    )
-    if outcome.optimum is not None:
-        out.print(f"  Optimum       {outcome.optimum:.5g}")
-    out.print(f"  Generation 0  {_graded(outcome.first_champion, outcome)}")
-    if champion.description:
-        out.print(f"\nHow player {champion.player_id} plays:")
-        out.print("\n".join(f"  {line}" for line in champion.description))
+    run = outcome.run
+    out.print("\n".join(outcome.summary()))
     patience = ["--set", "patience=0"] if outcome.status == "levelled off" else []
     out.print(f"\nStored in {outcome.folder}\nNext:")
     for words in (

@@ -27,7 +27,13 @@ def print_json(document: Any) -> None:
 
 def command(*words: object, runs: Path | None = None) -> str:
     """A command to copy, which names the folder of runs if this one had to."""
-    return shlex.join(["ludogen", *map(str, words), *(["--runs", str(runs)] if runs else [])])
+    return " ".join(map(_quote, ["ludogen", *words, *(["--runs", runs] if runs else [])]))
+
+
+def _quote(word: object) -> str:
+    text = str(word)
+    # SQL is full of single quotes, which read badly inside more of them.
+    return f'"{text}"' if "'" in text and not set(text) & set('"$`\\!') else shlex.quote(text)
 
 
 def _cell(value: Any) -> str:
@@ -42,7 +48,7 @@ def _cell(value: Any) -> str:
     return text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…"
 
 
-def print_table(frame: "pl.DataFrame", as_json: bool = False) -> None:
+def print_table(frame: "pl.DataFrame", as_json: bool = False, most: int = MAX_ROWS) -> None:
     if as_json:
         from ...store._export import as_json as encode
 
@@ -51,11 +57,11 @@ def print_table(frame: "pl.DataFrame", as_json: bool = False) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name, kind in frame.schema.items():
         table.add_column(Text(name), justify="right" if kind.is_numeric() else "left")
-    for row in frame.head(MAX_ROWS).iter_rows():
+    for row in frame.head(most).iter_rows():
         table.add_row(*(Text(_cell(value)) for value in row))
     # As wide as it needs to be: squeezing it would cut digits off numbers.
     Console(width=10_000).print(table)
-    if len(frame) > MAX_ROWS:
-        err.print(f"Showing {MAX_ROWS} of {len(frame):,} rows. Add --json or --out FILE for all.")
+    if len(frame) > most:
+        err.print(f"Showing {most} of {len(frame):,} rows. Add --json or --out FILE for all.")
     elif frame.is_empty():
         err.print("No rows.")

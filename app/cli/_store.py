@@ -44,3 +44,21 @@ def export(
         print_json({"out": out, "rows": len(table)})
     else:
         err.print(f"Wrote {len(table):,} rows to {out}.")
+
+
+def runs(*, runs: Runs = None, json: Json = False) -> None:
+    """List the stored runs, with their status, size and best result."""
+    import polars as pl
+    from rich.filesize import decimal
+
+    from ...store._listing import list_runs
+    from ...store._run import no_runs
+
+    table = list_runs(runs=runs)
+    if json:
+        print_table(table, as_json=True)
+    elif table.is_empty():
+        err.print(str(no_runs(runs)))
+    else:
+        sizes = pl.Series([decimal(size) for size in table["bytes"]])
+        print_table(table.drop("bytes").with_columns(size=sizes), most=len(table))
