@@ -21,7 +21,10 @@ if TYPE_CHECKING:
     from .flows._outcome import Champion as Champion
     from .flows._outcome import Outcome as Outcome
     from .flows._sweep import sweep as sweep
+    from .queries._database import write_database as write_database
+    from .queries._questions import query as query
     from .queries._runner import sql as sql
+    from .report._report import write_report as write_report
     from .store._export import export as export
     from .store._listing import list_runs as list_runs
 
@@ -32,7 +35,10 @@ _MODULES = {
     "flows._evolve": ("evolve",),
     "flows._outcome": ("Champion", "Outcome"),
     "flows._sweep": ("sweep",),
+    "queries._database": ("write_database",),
+    "queries._questions": ("query",),
     "queries._runner": ("sql",),
+    "report._report": ("write_report",),
     "store._export": ("export",),
     "store._listing": ("list_runs",),
 }

@@ -16,7 +16,7 @@ def measure() -> Iterator[Ratio]:
     peer = ask_peer("naive_farkle.py")["turns"]
     for problem in (TurnProblem(), TableProblem()):
         # From the middle of a run, where players differ and their turns last.
-        run = ludogen.evolve(problem.name, generations=31).run
+        run = ludogen.evolve(problem.name, generations=31, report=False).run
         stored = ludogen.sql("SELECT genes FROM genomes WHERE generation = 30", run=run)
         yield from compare(problem, np.array(stored["genes"].to_list()), peer)
 

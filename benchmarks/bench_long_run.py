@@ -34,6 +34,9 @@ def measure() -> Iterator[Ratio]:
         what = f"memory at generation {late:,} to that at {early:,}"
         yield Ratio(what, memory(late), memory(early), "MB", at_most=1.1)
 
+    page = (run.folder / "report.html").stat().st_size / 1e6
+    yield Ratio("the report's size to its limit", page, 5, "MB", at_most=1)
+
     loose = Run("loose")
     loose.parts_folder.mkdir(parents=True)
     shutil.copy(run.manifest_file, loose.manifest_file)

@@ -68,3 +68,11 @@ class Problem(ABC):
     def strategy(self, genome: np.ndarray) -> pl.DataFrame | None:
         """The player's whole strategy in the game's words, for `export` and `strategies`."""
         return None
+
+    def card(self, genome: np.ndarray) -> Mapping[str, pl.DataFrame]:
+        """For the report: small tables to play from, each under a sentence on how to use it."""
+        return {}
+
+    def mistakes(self, genome: np.ndarray) -> pl.DataFrame | None:
+        """For the report: where the player falls short of the optimum, costliest first."""
+        return None

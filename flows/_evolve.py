@@ -7,6 +7,7 @@ from typing import Any
 from ..evolution._problem import Problem
 from ..evolution._recipe import ADJUSTABLE
 from ..evolution._user_code import blaming_user_code
+from ..report._report import leave_report
 from ..store._run import Run
 from ..store._writer import Writer, write_run
 from ..tasks._workers import Workers, open_workers
@@ -30,6 +31,7 @@ def evolve(
     threads: int | None = None,
     dask: str | None = None,
     runs: str | Path | None = None,
+    report: bool = True,
 ) -> Outcome:
     """Breed players in this process, storing every generation. The arguments are the flags of
     `ludogen evolve`, and `settings` is its `--set`.
@@ -54,6 +56,8 @@ def carry_out_on(workers: Workers, request: Request) -> Outcome:
             _prepare(plan, writer)
             watcher.start(plan.run.name, writer.length, plan.recipe.generations)
             writer.outcome = loop(plan, writer, workers, watcher)
+        if request.report:
+            leave_report(plan.run, plan.problem)
         return outcome_of(plan.run, plan.problem)
 
 

@@ -38,6 +38,7 @@ class Request:
     threads: int | None = None
     dask: str | None = None
     runs: str | Path | None = None
+    report: bool = True
     sweep: str | None = None
     variant: str | None = None
 

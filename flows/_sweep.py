@@ -97,7 +97,7 @@ def requests_of(
         requests.append(
             replace(
                 base, **chosen, settings=settings, generations=None, seed=cell.seed,
-                run=cell.run_name(name), sweep=name, variant=cell.variant,
+                run=cell.run_name(name), sweep=name, variant=cell.variant, report=False,
             )
         )  # fmt: skip
     if len({request.run for request in requests}) < len(requests):

@@ -24,13 +24,31 @@ _WRAPPERS = {"explain", "prepare"}
 _CASTS = {"INTERVAL": "::VARCHAR", "BLOB": "::VARCHAR", "HUGEINT": "::BIGINT"}
 
 
-def in_scope(run: RunNames, runs: str | Path | None) -> list[Run]:
-    """The named runs, or else every run that opens: one damaged run does not hide the rest."""
-    if run:
-        named = [
-            open_run(name, runs, kind=None) for name in ([run] if isinstance(run, str) else run)
-        ]
-        return list({each.name: each for each in named}.values())
+def in_scope(run: RunNames, runs: str | Path | None, kind: str | None = None) -> list[Run]:
+    """The named runs and sweeps, or else every run that opens."""
+    if not run:
+        every = [each for each in _readable(runs) if kind in (None, each.manifest.kind)]
+        if not every:
+            raise no_runs(runs)
+        return every
+    named: list[Run] = []
+    for name in [run] if isinstance(run, str) else run:
+        try:
+            named.append(open_run(name, runs, kind))
+        except InputError:
+            swept = [each for each in _readable(runs) if each.manifest.sweep == name.strip()]
+            if not swept or kind not in (None, swept[0].manifest.kind):
+                raise
+            named += swept
+    return list({each.name: each for each in named}.values())
+
+
+def newest(runs: Sequence[Run]) -> Run:
+    return max(runs, key=lambda run: (run.length() > 0, run.manifest.started))
+
+
+def _readable(runs: str | Path | None) -> list[Run]:
+    """One damaged run does not hide the rest."""
     readable, problems = [], []
     for each in stored_runs(runs):
         try:

@@ -105,8 +105,14 @@ def create_views(connection: duckdb.DuckDBPyConnection, runs: Sequence[Run]) -> 
             connection.sql(f"CREATE VIEW stored.{table} AS {_union(sources[table])}")
         else:
             _copy_in(connection, table, pl.DataFrame(schema={"run": pl.String, **schema}))
-    for path in sorted(VIEWS.glob("*.sql")):
-        connection.sql(f"CREATE VIEW {path.stem} AS\n{path.read_text('utf-8')}")
+    for name, text in view_files().items():
+        connection.sql(f"CREATE VIEW {name} AS\n{text}")
+
+
+def view_files() -> dict[str, str]:
+    """Views of the stored tables come first, then the one that is built on views."""
+    texts = {path.stem: path.read_text("utf-8") for path in sorted(VIEWS.glob("*.sql"))}
+    return dict(sorted(texts.items(), key=lambda view: "stored." not in view[1]))
 
 
 def _union(selects: Sequence[str]) -> str:

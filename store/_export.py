@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import polars.selectors as cs
 
 from ..evolution._errors import InputError
 from ..evolution._files import replacing
 from ._players import builtin_problem
-from ._run import open_run
+from ._run import Run, open_run
 
 FORMATS = (".csv", ".json", ".parquet")
 
@@ -62,6 +63,21 @@ def save_table(frame: pl.DataFrame, out: str | Path) -> Path:
     return path
 
 
+def gene_table(run: Run, genome: np.ndarray) -> pl.DataFrame:
+    """A genome beside its labels, with each choice in words."""
+    genes, alleles = (
+        pl.read_parquet((run.folder / f"{table}.parquet").read_bytes())
+        for table in ("genes", "alleles")
+    )
+    table = genes.select("gene", "label", value=genome)
+    if alleles.is_empty():
+        return table
+    words = alleles.select(
+        "gene", value=pl.col("allele").cast(table["value"].dtype), choice="label"
+    )
+    return table.join(words, ["gene", "value"], maintain_order="left")
+
+
 def export(
     run: str,
     player: int | None = None,
@@ -78,8 +94,7 @@ def export(
     problem = builtin_problem(stored)
     table = problem.strategy(genome) if problem else None
     if table is None:
-        genes = pl.read_parquet((stored.folder / "genes.parquet").read_bytes())
-        table = genes.select("gene", "label", value=genome)
+        table = gene_table(stored, genome)
     if out is not None:
         save_table(table, out)
     return table

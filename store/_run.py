@@ -122,6 +122,11 @@ class Run:
         with reading(self.folder.parent):
             return pl.concat(part.read(table) for part in self.parts() if part.last >= since)
 
+    def state(self) -> dict[str, Any]:
+        """The loop's state, as committed with the newest generation."""
+        with reading(self.folder.parent):
+            return self._part(self.length() - 1).contents().state
+
     def summary(self, generation: int | None = None) -> dict[str, Any]:
         """A row of `generations`: by default, the last."""
         number = self.length() - 1 if generation is None else generation

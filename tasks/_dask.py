@@ -99,10 +99,10 @@ def _explained() -> Iterator[None]:
         raise LudogenError(f"Lost the Dask scheduler ({error!r}). Start it, and resume.") from None
 
 
-def _expect_greeting(address: str | None) -> None:
+def _expect_greeting(address: str) -> None:
     """A scheduler speaks first. Dask would wait for ever on a port that does not."""
-    url = urlsplit(address if "://" in (address or "") else f"tcp://{address}")
-    if address and url.scheme == "tcp":
+    url = urlsplit(address if "://" in address else f"tcp://{address}")
+    if url.scheme == "tcp":
         with socket.create_connection((url.hostname, url.port or 0), CONNECT_SECONDS) as peer:
             peer.recv(1)
 
@@ -129,7 +129,8 @@ def open_cluster(address: str | None, processes: int) -> Iterator[_Cluster]:
     stack = ExitStack()
     try:
         try:
-            _expect_greeting(address)
+            if address:
+                _expect_greeting(address)
             client = stack.enter_context(runner).client
         except (OSError, ValueError) as error:
             raise LudogenError(

@@ -72,7 +72,8 @@ class Node(Generic[Arguments, Result]):
         trace = _trace.get()
         if trace is None:
             return self.function(*args, **kwargs)
-        sources = [trace.made_by[id(table)] for table in args if id(table) in trace.made_by]
+        tables = [table for table in args if isinstance(table, pl.DataFrame)]
+        sources = [trace.made_by.get(id(table), ("Loop Start", table)) for table in tables]
         record = {"node": self.name, "inputs": [[name, len(table)] for name, table in sources]}
         trace.nodes.append(record)
         result = (self.task if trace.as_tasks else self.function)(*args, **kwargs)

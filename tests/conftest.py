@@ -1,8 +1,12 @@
 import json
+import os
+import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from ludogen.app.cli._main import run
 from ludogen.tasks._prefect_settings import apply_defaults
@@ -51,3 +55,27 @@ def cli(capsys):
         return Reply(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    installed = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        if not (installed or Path(playwright.chromium.executable_path).exists()):
+            assert not os.environ.get("LUDOGEN_NEEDS_BROWSER"), "Chromium is missing"
+            pytest.skip("no Chromium: install it, or run `playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=installed)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that keeps its requests, and fails the test on any error in its console."""
+    tab, errors = browser.new_page(), []
+    tab.requested = []
+    tab.on("request", lambda request: tab.requested.append(request.url))
+    tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    tab.on("pageerror", errors.append)
+    yield tab
+    tab.context.close()
+    assert errors == []

@@ -37,7 +37,7 @@ class Coins(ludogen.Problem):
 
 
 def quick(problem=None, *, settings=None, **options):
-    return ludogen.evolve(problem, settings=QUICK | (settings or {}), **options)
+    return ludogen.evolve(problem, settings=QUICK | (settings or {}), **{"report": False} | options)
 
 
 def assert_same_tables(one, other):

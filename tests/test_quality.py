@@ -51,7 +51,8 @@ def test_prefect_keeps_every_task_record_and_is_not_flooded(flags, tmp_path):
     assert {state for _, state, _ in tasks} == {"COMPLETED"}
     assert set(range(60)) <= set(shown)
     assert {count for generation, count in shown.items() if generation} == {shown[1]}
-    assert [name for name, _, inputs in tasks if "task_run" not in inputs] == [
+    alone = [name for name, _, inputs in tasks if "task_run" not in inputs]
+    assert [name for name in alone if int(name.split()[-1]) < 60] == [
         "Random Players · generation 0"
     ]
     assert len(tasks) < 2000

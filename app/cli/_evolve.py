@@ -26,6 +26,7 @@ def evolve(
     threads: Threads = None,
     dask: Dask = None,
     direct: Direct = False,
+    no_report: bool = False,
     runs: Runs = None,
     json: Json = False,
 ) -> None:
@@ -49,6 +50,8 @@ def evolve(
         The run's name. A stored run resumes, and supplies whatever options are left out.
     time_limit
         Stop cleanly after this long, such as 8h or 30m.
+    no_report
+        Do not write report.html in the run's folder.
     """
     from ...flows._evolve import carry_out
     from ...flows._plan import Request, make_plan, named
@@ -57,7 +60,7 @@ def evolve(
 
     request = Request(
         problem, recipe, rules, generations, more, seed, run, read_settings(settings),
-        time_limit, threads, dask, runs,
+        time_limit, threads, dask, runs, not no_report,
     )  # fmt: skip
     request = named(request)
     plan = make_plan(request)  # bad input is refused before any server starts
@@ -75,15 +78,19 @@ def evolve(
     if json:
         print_json(asdict(outcome))
     else:
-        _summarise(outcome, again, runs)
+        _summarise(outcome, again, runs, not no_report)
 
 
-def _summarise(outcome: "Outcome", again: list[str], runs: Path | None) -> None:
+def _summarise(outcome: "Outcome", again: list[str], runs: Path | None, reported: bool) -> None:
     run = outcome.run
     out.print("\n".join(outcome.summary()))
     patience = ["--set", "patience=0"] if outcome.status == "levelled off" else []
-    out.print(f"\nStored in {outcome.folder}\nNext:")
+    out.print(f"\nStored in {outcome.folder}")
+    if reported:
+        out.print(f"Report: {(outcome.folder / 'report.html').as_uri()}")
+    out.print("Next:")
     for words in (
+        ["query", "ancestry", "--run", run, "--depth", "3"],
         ["sql", "SELECT generation, best, exact FROM generations", "--run", run],
         ["export", run, "--out", "champion.csv"],
         [*again, "--more", "50", *patience],

@@ -44,4 +44,6 @@ def solve(*, rules: Rules = "standard", json: Json = False) -> None:
         print_json({"turn_value": best.turn_value, "bank_from": best.bank_from})
         return
     out.print(f"The best mean turn is {best.turn_value:.6f} points.", style="bold")
-    out.print("\n".join(f"  {line}" for line in banking_rule(best.bank_from)))
+    out.print(
+        "\n".join(f"  {line}" for line in banking_rule(best.bank_from, best.strategy._template))
+    )

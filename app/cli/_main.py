@@ -13,8 +13,9 @@ from ...evolution._errors import LudogenError
 from ._evolve import evolve
 from ._farkle import farkle
 from ._output import err
+from ._questions import query, sql
 from ._serve import serve
-from ._store import export, runs, sql
+from ._store import export, report, runs
 from ._sweep import sweep
 
 app = App(
@@ -23,7 +24,7 @@ app = App(
     version=lambda: version("ludogen"),
     default_parameter=Parameter(negative=(), show_default=False),
 )
-for place, entry in enumerate((evolve, sweep, serve, runs, sql, export)):
+for place, entry in enumerate((evolve, sweep, serve, runs, report, query, sql, export)):
     app.command(entry, sort_key=place)
 app.command(farkle)
 

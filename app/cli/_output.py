@@ -27,13 +27,7 @@ def print_json(document: Any) -> None:
 
 def command(*words: object, runs: Path | None = None) -> str:
     """A command to copy, which names the folder of runs if this one had to."""
-    return " ".join(map(_quote, ["ludogen", *words, *(["--runs", runs] if runs else [])]))
-
-
-def _quote(word: object) -> str:
-    text = str(word)
-    # SQL is full of single quotes, which read badly inside more of them.
-    return f'"{text}"' if "'" in text and not set(text) & set('"$`\\!') else shlex.quote(text)
+    return shlex.join(["ludogen", *map(str, words), *(["--runs", str(runs)] if runs else [])])
 
 
 def _cell(value: Any) -> str:
@@ -65,3 +59,20 @@ def print_table(frame: "pl.DataFrame", as_json: bool = False, most: int = MAX_RO
         err.print(f"Showing {most} of {len(frame):,} rows. Add --json or --out FILE for all.")
     elif frame.is_empty():
         err.print("No rows.")
+
+
+def print_saved(path: Path, as_json: bool, **facts: Any) -> None:
+    if as_json:
+        print_json({"out": path, **facts})
+    else:
+        err.print(f"Wrote {path}" + "".join(f", {n:,} {unit}" for unit, n in facts.items()) + ".")
+
+
+def deliver(frame: "pl.DataFrame", path: Path | None, as_json: bool) -> None:
+    """Print a table, or save it."""
+    from ...store._export import save_table
+
+    if path is None:
+        print_table(frame, as_json)
+    else:
+        print_saved(save_table(frame, path), as_json, rows=len(frame))

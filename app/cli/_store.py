@@ -3,16 +3,7 @@
 from pathlib import Path
 
 from ._options import Json, MaybeWhole, Runs
-from ._output import err, print_json, print_table
-
-
-def sql(
-    query: str, /, *, run: list[str] | None = None, runs: Runs = None, json: Json = False
-) -> None:
-    """Ask DuckDB about stored runs."""
-    from ...queries._runner import sql
-
-    print_table(sql(query, run=run, runs=runs), json)
+from ._output import deliver, err, print_saved, print_table
 
 
 def export(
@@ -37,13 +28,7 @@ def export(
     """
     from ...store._export import export
 
-    table = export(run, player, out=out, runs=runs)
-    if out is None:
-        print_table(table, json)
-    elif json:
-        print_json({"out": out, "rows": len(table)})
-    else:
-        err.print(f"Wrote {len(table):,} rows to {out}.")
+    deliver(export(run, player, runs=runs), out, json)
 
 
 def runs(*, runs: Runs = None, json: Json = False) -> None:
@@ -62,3 +47,26 @@ def runs(*, runs: Runs = None, json: Json = False) -> None:
     else:
         sizes = pl.Series([decimal(size) for size in table["bytes"]])
         print_table(table.drop("bytes").with_columns(size=sizes), most=len(table))
+
+
+def report(
+    *run: str,
+    out: Path | None = None,
+    chart: str | None = None,
+    runs: Runs = None,
+    json: Json = False,
+) -> None:
+    """Write one offline page about a run, or one of its charts. Several runs overlay.
+
+    Parameters
+    ----------
+    run
+        Runs or sweeps (default: the newest run).
+    out
+        An .html page (default: report.html), or a chart as .png or .svg.
+    chart
+        For a picture: fitness (the default), gap, diversity, variants, drift, family or workflow.
+    """
+    from ...report._report import write_report
+
+    print_saved(write_report(run, out, chart=chart, runs=runs), json)

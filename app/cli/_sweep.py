@@ -72,5 +72,5 @@ def sweep(
     if "out of time" in results["status"]:
         err.print("Out of time. Run the same command again to carry on.")
     elif not json:
-        query = f"FROM runs WHERE sweep = '{title}'"
-        err.print(f"\nIts {len(results)} runs: {command('sql', query, runs=runs)}")
+        err.print(f"\nNext:\n  {command('report', title, runs=runs)}")
+        err.print(f"  {command('query', 'compare-runs', '--run', title, runs=runs)}")

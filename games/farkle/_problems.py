@@ -9,12 +9,14 @@ import polars as pl
 
 from ...evolution._genes import Choices, Reals
 from ...evolution._problem import Problem, Scores
+from ._card import card_of
 from ._dice import ALL_DICE, count_dice, show_dice
 from ._exact import solution_of, turn_value
+from ._mistakes import mistakes
 from ._rules import RulesLike, load_rules
 from ._simulation import LANES, in_lanes, pack_tables, play_tables, play_weighers, weighed_moves
 from ._strategy import Strategy, most_points
-from ._template import template_of
+from ._template import Template, template_of
 
 _COUNTS = range(1, ALL_DICE + 1)
 
@@ -64,6 +66,12 @@ class _OneTurn(Problem):
 
     def strategy(self, genome: np.ndarray) -> pl.DataFrame:
         return self.player(genome).table()
+
+    def card(self, genome: np.ndarray) -> Mapping[str, pl.DataFrame]:
+        return card_of(self.player(genome)).tables
+
+    def mistakes(self, genome: np.ndarray) -> pl.DataFrame:
+        return mistakes(self.player(genome))
 
 
 class TableProblem(_OneTurn):
@@ -152,12 +160,14 @@ class TurnProblem(_OneTurn):
             banks = totals[totals >= hope + nerve * totals.astype(np.float32)]
             forced = count == ALL_DICE and template.rules.must_roll_hot_dice
             bank_from[count] = int(banks[0]) * template.step if len(banks) and not forced else None
-        return banking_rule(bank_from)
+        return banking_rule(bank_from, template)
 
 
-def banking_rule(bank_from: Mapping[int, int | None]) -> list[str]:
-    return [
-        f"With {count_dice(count)} left, "
-        + ("always roll." if total is None else f"bank from {total:,} points.")
-        for count, total in bank_from.items()
-    ]
+def banking_rule(bank_from: Mapping[int, int | None], template: Template) -> list[str]:
+    def advice(count: int, total: int | None) -> str:
+        if total is None:
+            return "always roll"
+        always = template.steps(total) <= template.least_total[count]
+        return "always bank" if always else f"bank from {total:,} points"
+
+    return [f"With {count_dice(n)} left, {advice(n, total)}." for n, total in bank_from.items()]

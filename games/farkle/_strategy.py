@@ -33,6 +33,10 @@ class Strategy:
         level = min(total // self._template.step, len(self._moves) - 1)
         return self._template.move(number, int(self._moves[level, number]))
 
+    def _to_horizon(self) -> np.ndarray:
+        """A copy of the moves with one row for every total that matters."""
+        return self._moves[np.minimum(np.arange(self._template.horizon), len(self._moves) - 1)]
+
     def table(self) -> pl.DataFrame:
         """Rows of dice, from_total, keep and action; each holds until the next for its dice."""
         changes = np.ones(self._moves.shape, bool)

@@ -5,8 +5,10 @@ A move is coded as 2 × keep + (1 to bank). Points are counted in steps: the lar
 that divides every score, which is 50 under most rules.
 """
 
-from functools import lru_cache
+from collections import Counter
+from functools import cached_property, lru_cache, reduce
 from math import gcd
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +51,10 @@ class Template:
             raise InputError("Under these rules no roll scores. Give at least one set some points.")
         self.number = {roll: number for number, roll in enumerate(self.rolls)}
         self.keeps = [list(keeps_of(roll, rules)) for roll in self.rolls]
+        kinds: dict[object, int] = {}
+        offers = zip(map(len, self.rolls), map(tuple, self.keeps), strict=True)
+        self.kinds = np.array([kinds.setdefault(offer, len(kinds)) for offer in offers])
+        """Rolls of one kind have as many dice and the same keeps, so they play alike."""
         self.step = gcd(*(points for roll in every for points in keeps_of(roll, rules).values()))
         self.min_bank = self.steps(rules.min_bank)
         self.arrays = self._arrays([roll for roll in every if roll not in self.number])
@@ -60,9 +66,23 @@ class Template:
                 "which is the limit. Use rounder scores, and let some rolls be farkles."
             )
 
+    @cached_property
+    def least_total(self) -> np.ndarray:
+        """By dice left, the lowest turn total in steps at which a player can have to choose."""
+        arrays, least = self.arrays, np.full(ALL_DICE + 1, NEVER)
+        for count in range(ALL_DICE, 0, -1):
+            keeps = (arrays.dice == count)[:, None] & (arrays.gain > 0)
+            before = 0 if count == ALL_DICE else least[count]
+            np.minimum.at(least, arrays.left[keeps], before + arrays.gain[keeps])
+        return least
+
     def steps(self, points: int) -> int:
         """The fewest steps that make at least `points`."""
         return -(-points // self.step)
+
+    def scoring_dice(self, roll: int) -> Dice:
+        """The dice that are in any keep."""
+        return tuple(sorted(reduce(or_, map(Counter, self.keeps[roll])).elements()))
 
     def move(self, roll: int, code: int) -> Move:
         return Move(self.keeps[roll][code >> 1], "bank" if code & 1 else "roll")

@@ -1,0 +1,95 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from support import QUICK, Coins, quick
+
+import ludogen
+from ludogen.queries._runner import connect
+from ludogen.report._diagnosis import diagnose
+from ludogen.store._run import Run
+
+NASTY = ["=1+1", "<img src=x onerror=alert(1)>", 'it\'s "quoted" & </svg>']
+
+
+class Odd(Coins):
+    name, unit = "<b>odd</b>", "<i>bits</i>"
+    genes = ludogen.Choices(NASTY, 3, names=[NASTY] * 3)
+
+    def score(self, genomes, seed, trials):
+        return genomes.sum(axis=1) - 100.0, np.zeros(len(genomes))
+
+
+class Luck(Coins):
+    """Fitness that is nothing but noise."""
+
+    def score(self, genomes, seed, trials):
+        noise = [np.random.default_rng([seed, *genome]).normal() for genome in genomes]
+        return np.array(noise), np.ones(len(genomes))
+
+
+class Climb(Coins):
+    genes = ludogen.Reals([str(n) for n in range(200)], 0, 1)
+
+    def score(self, genomes, seed, trials):
+        return genomes.sum(axis=1), np.zeros(len(genomes))
+
+
+def test_a_run_leaves_a_page_that_asks_for_nothing(page):
+    outcome = quick("farkle-table", recipe="knime", generations=3, report=True)
+    page.goto(address := (outcome.folder / "report.html").as_uri())
+    assert page.requested == [address]
+    assert page.locator("figure svg").count() == 6
+    words = page.inner_text("body")
+    for expected in (f"{outcome.champion.exact:.5g}", "bank from", "costliest", "rolled 1: keep 1"):
+        assert expected in words
+    diagram = page.locator("figure svg").last.text_content()
+    assert "Rule-based" in diagram
+    assert "elites" not in diagram
+
+
+def test_labels_stay_text(page, cli):
+    outcome = quick(Odd, run="odd", generations=1, report=True)
+    page.goto((outcome.folder / "report.html").as_uri())
+    assert page.locator("img, i, p b:text('odd')").count() == 0
+    assert all(label in page.inner_text(".card") for label in NASTY)
+    assert NASTY[1] in page.locator("figure svg").nth(2).text_content()
+    assert NASTY[1] in cli("query", "trait-drift").out
+    cli("query", "fixation", "--out", "fixed.csv")
+    assert set(pl.read_csv("fixed.csv")["trait"]) == {"'=1+1", *NASTY[1:]}
+
+
+def test_runs_overlay_and_each_chart_is_a_picture(cli):
+    ludogen.sweep(grid={"top": [4, 8]}, seeds="1-2", name="s", generations=2, settings=QUICK)
+    quick(Coins, run="coins", generations=2)
+    assert cli("report", "s-top-4-s1", "coins", "--out", "both.html").code == 0
+    assert Path("both.html").read_text("utf-8").count("Fitness by generation</text>") == 2
+    overlay = ludogen.write_report("s", "s.svg").read_text("utf-8")
+    assert re.findall(r">(top=\d)<", overlay) in (["top=4", "top=8"], ["top=8", "top=4"])
+    for chart in ("variants", "gap", "diversity", "drift", "family", "workflow"):
+        run = "s" if chart == "variants" else "s-top-4-s1"
+        assert cli("report", run, "--chart", chart).code == 0
+        assert Path(f"{chart}.png").read_bytes().startswith(b"\x89PNG")
+    assert "Did you mean drift" in cli("report", "--chart", "drit").refusal
+    assert "one run" in cli("report", "s", "--chart", "family").refusal
+    assert "known optimum" in cli("report", "coins", "--chart", "gap").refusal
+
+
+@pytest.mark.parametrize(
+    ("problem", "options", "verdicts"),
+    [
+        (Coins, {"generations": 3}, ["Too early"]),
+        (Climb, {"generations": 18}, ["Still improving"]),
+        (Luck, {"generations": 19}, ["Levelled off", "Noise"]),
+        (Coins, {"generations": 19, "recipe": "knime", "settings": {"top": 1, "mutation_rate": 0}},
+         ["Levelled off", "Diversity is gone"]),
+    ],
+)  # fmt: skip
+def test_the_diagnosis_follows_the_numbers(problem, options, verdicts):
+    run = Run(quick(problem, **options).run)
+    with connect([run]) as connection:
+        found = [finding.verdict for finding in diagnose(connection, run)]
+    assert len(found) == len(verdicts), found
+    assert all(map(str.startswith, found, verdicts)), found
