@@ -76,3 +76,17 @@ class Problem(ABC):
     def mistakes(self, genome: np.ndarray) -> pl.DataFrame | None:
         """For the report: where the player falls short of the optimum, costliest first."""
         return None
+
+
+class Contest(Problem):
+    """A problem that is scored by play. The loop picks the opponents: some of the same
+    generation, and a pool of past champions.
+    """
+
+    @abstractmethod
+    def score(
+        self, genomes: np.ndarray, seed: int, trials: int, opponents: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """As `Problem.score`, against the genomes in `opponents`. Held-out trials give None,
+        which asks for fixed opponents of the problem's own, so that generations compare.
+        """

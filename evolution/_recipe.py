@@ -75,6 +75,10 @@ class Recipe(Settings, frozen=True):
     mutation_rate: Share | Literal["auto"]
     mutation_step: Share
 
+    rivals: int = Field(default=4, ge=0, le=1000)
+    pool: int = Field(default=4, ge=0, le=1000)
+    pool_every: int = Field(default=5, ge=1, le=MAX_GENERATIONS)
+
     @field_validator("split_rule")
     @classmethod
     def _parses(cls, rule: str) -> str:
@@ -101,6 +105,8 @@ class Recipe(Settings, frozen=True):
             raise ValueError(f"elites ({elites}) must be at most top, and below the population")
         if self.count("contenders") > self.population:
             raise ValueError(f"contenders must be at most the population ({self.population})")
+        if not (self.rivals or self.pool):
+            raise ValueError("rivals and pool cannot both be 0")
         if top * top * self.offspring > MAX_PARENTAGE:
             raise ValueError(
                 f"top × top × offspring makes {top * top * self.offspring:,} rows of parentage, "

@@ -4,6 +4,7 @@ import time
 
 import polars as pl
 
+from ..evolution._problem import Contest
 from ..store._manifest import Status
 from ..store._writer import Writer
 from ..tasks._breeding import (
@@ -17,9 +18,10 @@ from ..tasks._breeding import (
     mutate,
     random_players,
 )
-from ..tasks._fitness import measure_fitness, replay_contenders
+from ..tasks._fitness import Opponents, measure_fitness, replay_contenders
 from ..tasks._lab import Lab
 from ..tasks._loop_end import LoopEnd
+from ..tasks._opponents import add_to_pool, pick_opponents, read_pool
 from ..tasks._parentage import cross_join_offspring, cross_join_parents, sample_rows, split_rows
 from ..tasks._recording import grade_champion, read_parents, store_generation, top_mean
 from ..tasks._selection import select_by_tournament, select_top
@@ -42,28 +44,32 @@ def breed(parents: pl.DataFrame, lab: Lab) -> pl.DataFrame:
     return concatenate(*elites, crossed, mutate(label_mutations(lab, copied), lab))
 
 
-def select(children: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFrame]:
+def select(
+    players: pl.DataFrame, opponents: Opponents, lab: Lab
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     recipe = lab.recipe
-    players = measure_fitness(assign_ids(children, lab), lab)
+    players = measure_fitness(players, opponents, lab)
     if recipe.fitness == "simulated" and recipe.count("contenders") and recipe.contender_trials:
-        players = replay_contenders(players, lab)
+        players = replay_contenders(players, opponents, lab)
     return (select_top if recipe.selection == "top" else select_by_tournament)(players, lab)
 
 
 def loop(plan: Plan, writer: Writer, workers: Workers, watcher: Watcher) -> Status:
     end, parents = LoopEnd(plan.run, plan.recipe, plan.deadline), None
-    stop = end.reason()
+    stop, contest, pool = end.reason(), isinstance(plan.problem, Contest), read_pool(plan.run)
     while not stop:
         began = time.perf_counter()
         lab = Lab(plan.problem, plan.recipe, plan.manifest.seed, workers, writer.length)
         with watcher.tracing(f"generation {lab.generation}"):
             if parents is None and lab.generation:
                 parents = read_parents(plan.run)
-            ranked, parents = select(
-                random_players(lab) if parents is None else breed(parents, lab), lab
-            )
+            children = random_players(lab) if parents is None else breed(parents, lab)
+            players = assign_ids(children, lab)
+            opponents = pick_opponents(players, pool, lab) if contest else None
+            ranked, parents = select(players, opponents, lab)
+            pool = add_to_pool(ranked, pool, lab) if contest else None
             stop = end.record(top_mean(parents))
-            grade = grade_champion(ranked, lab, last=bool(stop))
-            summary = store_generation(ranked, grade, lab, writer, began)
+            grade = grade_champion(ranked, opponents, lab, last=bool(stop))
+            summary = store_generation(ranked, grade, pool, lab, writer, began)
         watcher.advance(writer.length, summary.row(0, named=True))
     return stop

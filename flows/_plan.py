@@ -8,7 +8,7 @@ from typing import Any
 
 from ..evolution import _user_code
 from ..evolution._errors import InputError
-from ..evolution._problem import Problem
+from ..evolution._problem import Contest, Problem
 from ..evolution._recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe, load_recipe
 from ..evolution._settings import differences, with_plain_keys
 from ..evolution._streams import check_seed
@@ -75,6 +75,8 @@ def make_plan(request: Request) -> Plan:
         raise InputError(f"A generation holds at most {MAX_GENES:,} genes. Lower the population.")
     if recipe.fitness == "exact" and type(problem).exact is Problem.exact:
         raise InputError(f"{problem.name} has no exact value, so it needs fitness=simulated.")
+    if recipe.fitness == "exact" and isinstance(problem, Contest):
+        raise InputError(f"{problem.name} is scored by play, so it needs fitness=simulated.")
     seed = request.seed if request.seed is not None else stored.seed if stored else 0
     manifest = Manifest(
         problem=problem.name,

@@ -1,20 +1,42 @@
 """The built-in problems by name. A game is imported only when it is asked for."""
 
 import inspect
+from collections.abc import Mapping
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..evolution import _user_code
 from ..evolution._errors import InputError, ProblemError, unknown
 from ..evolution._genes import Genes
 from ..evolution._problem import Problem
+from ..evolution._settings import with_plain_keys
 from ..evolution._text import as_name
+
+if TYPE_CHECKING:
+    from ._playing import AnyGame
 
 DEFAULT_PROBLEM = "farkle-turn"
 PROBLEMS = {
     "farkle-turn": ("farkle", "TurnProblem"),
     "farkle-table": ("farkle", "TableProblem"),
+    "farkle-match": ("farkle", "MatchProblem"),
 }
+GAMES = ("farkle",)
+
+
+def load_game(
+    game: "str | AnyGame", rules: Any = None, changes: Mapping[str, Any] = {}
+) -> "AnyGame":
+    """A game by name, under a preset, a file or a mapping of rules, with any `changes` on top."""
+    if not isinstance(game, str):
+        if rules is not None or changes:
+            raise InputError("This game is already built. Give the rules to its class instead.")
+        return game
+    if (name := as_name(game)) not in GAMES:
+        raise unknown("game", game, GAMES)
+    kind = getattr(import_module(f".{name}", __package__), name.title())
+    built = kind() if rules is None else kind(rules)
+    return kind(built.rules.model_dump() | with_plain_keys(changes)) if changes else built
 
 
 def load_problem(problem: str | Problem | type[Problem], rules: Any = None) -> Problem:

@@ -1,32 +1,39 @@
-"""What every game's compiled kernels share: how they are compiled, and their luck."""
+"""How every game's kernels are compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# With no runtime, a function cannot allocate or return an array, and so counts no references.
+# Those counts are atomic, and would cost more than the work itself.
+_INNER: dict[str, Any] = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
 
 
 def kernel(function: Function) -> Function:
     """Compile once, cache on disk, and release the GIL so that threads run side by side."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    options: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": True}
+    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """A small function that is compiled into the kernels that call it. Numba checks its types."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(forceinline=True, error_model="numpy", **options)(function)
+    return numba.njit(forceinline=True, **_INNER)(function)
+
+
+def routine(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A helper that is too large to be worth copying into each of its callers."""
+    return numba.njit(**_INNER)(function)
 
 
 @helper
-def luck(seed: np.uint64, index: int) -> np.uint64:
-    """The 64 random bits at `index` of SplitMix64's sequence for `seed`.
-
-    Any index can be read at any time, so results do not depend on how work is divided.
-    """
-    bits = np.uint64(seed) + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+def either(condition: bool, yes: Any, no: Any) -> Any:
+    """A choice between two values that are both already computed, so it needs no branch."""
+    return yes if condition else no

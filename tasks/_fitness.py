@@ -11,9 +11,14 @@ from ..evolution._problem import Problem, Scores
 from ._lab import Lab, matrix
 from ._node import node
 
+Opponents = pl.DataFrame | None
+"""None, unless the problem is scored by play."""
 
-def checked_scores(problem: Problem, genomes: np.ndarray, seed: int, trials: int) -> Scores:
-    result = problem.score(genomes, seed, trials)
+
+def checked_scores(
+    problem: Problem, genomes: np.ndarray, seed: int, trials: int, *opponents: np.ndarray
+) -> Scores:
+    result = problem.score(genomes, seed, trials, *opponents)
     try:
         mean, se = (np.asarray(values, float) for values in result)
         if mean.shape == se.shape == (len(genomes),):
@@ -49,31 +54,35 @@ def _spread(
     return scores
 
 
-def play(players: pl.DataFrame, lab: Lab, purpose: str, trials: int) -> Scores:
-    return _spread(checked_scores, players, lab, lab.trial_seed(purpose), trials)
+def play(
+    players: pl.DataFrame, lab: Lab, purpose: str, trials: int, opponents: Opponents = None
+) -> Scores:
+    rivals = [] if opponents is None else [matrix(opponents)]
+    return _spread(checked_scores, players, lab, lab.trial_seed(purpose), trials, *rivals)
 
 
 @node("Fitness")
-def measure_fitness(players: pl.DataFrame, lab: Lab) -> pl.DataFrame:
+def measure_fitness(players: pl.DataFrame, opponents: Opponents, lab: Lab) -> pl.DataFrame:
     """Every player's mean score on the same fresh dice, or its own exact value."""
     if lab.recipe.fitness == "exact":
         scores, trials = _spread(_exact_scores, players, lab), 0
     else:
-        scores, trials = play(players, lab, "fitness", lab.recipe.trials), lab.recipe.trials
+        trials = lab.recipe.trials
+        scores = play(players, lab, "fitness", trials, opponents)
     return players.with_columns(
         fitness=scores.mean, fitness_se=scores.se, trials=pl.lit(trials, pl.Int64)
     )
 
 
 @node("Fitness (contenders)")
-def replay_contenders(players: pl.DataFrame, lab: Lab) -> pl.DataFrame:
+def replay_contenders(players: pl.DataFrame, opponents: Opponents, lab: Lab) -> pl.DataFrame:
     """Extra trials for the leaders, where a wrong order costs most."""
     first, extra = lab.recipe.trials, lab.recipe.contender_trials
     fitness, se, trials = (
         players[name].to_numpy().copy() for name in ("fitness", "fitness_se", "trials")
     )
     leaders = np.argsort(-fitness, kind="stable")[: lab.recipe.count("contenders")]
-    replay = play(players[leaders], lab, "contenders", extra)
+    replay = play(players[leaders], lab, "contenders", extra, opponents)
     pooled = (first * fitness[leaders] + extra * replay.mean) / (first + extra)
     # The extra dice were kind or cruel to all contenders alike, and the other players never met
     # them. So they reorder the contenders, but leave their mean where it was.

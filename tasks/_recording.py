@@ -10,7 +10,7 @@ from ..evolution._errors import ProblemError
 from ..store._run import Run
 from ..store._tables import GENERATIONS, GENOMES, PLAYERS
 from ..store._writer import Writer
-from ._fitness import play
+from ._fitness import Opponents, play
 from ._lab import Lab, matrix
 from ._node import node, nodes_so_far
 from ._selection import selected
@@ -23,7 +23,9 @@ def _champion(ranked: pl.DataFrame) -> pl.DataFrame:
     return ranked.filter(pl.col("rank") == 1)
 
 
-def _spread_and_noise(ranked: pl.DataFrame, lab: Lab) -> tuple[float, float | None]:
+def _spread_and_noise(
+    ranked: pl.DataFrame, opponents: Opponents, lab: Lab
+) -> tuple[float, float | None]:
     """How far apart the leaders' fitness lies, and how much of that luck alone would make.
 
     Shared dice cancel most of a player's standard error, so noise has to be measured: some of
@@ -36,13 +38,17 @@ def _spread_and_noise(ranked: pl.DataFrame, lab: Lab) -> tuple[float, float | No
     if lab.generation % NOISE_EVERY:
         return spread, None
     sample = leaders.sort("rank").gather_every(math.ceil(len(leaders) / NOISE_SAMPLE))
-    once, again = (play(sample, lab, f"noise {n}", lab.recipe.trials).mean for n in (1, 2))
+    once, again = (
+        play(sample, lab, f"noise {n}", lab.recipe.trials, opponents).mean for n in (1, 2)
+    )
     played = np.mean(lab.recipe.trials / sample["trials"].to_numpy())
     return spread, float(np.sqrt(np.var(once - again, ddof=1) / 2 * played))
 
 
 @node("Scorer")
-def grade_champion(ranked: pl.DataFrame, lab: Lab, last: bool) -> pl.DataFrame:
+def grade_champion(
+    ranked: pl.DataFrame, opponents: Opponents, lab: Lab, last: bool
+) -> pl.DataFrame:
     """The champion on held-out dice, and its exact value."""
     champion, problem = _champion(ranked), lab.problem
     holdout = play(champion, lab, "holdout", lab.recipe.holdout_trials)
@@ -50,7 +56,7 @@ def grade_champion(ranked: pl.DataFrame, lab: Lab, last: bool) -> pl.DataFrame:
     exact = problem.exact(matrix(champion)[0]) if due else None
     if exact is not None and not math.isfinite(exact):
         raise ProblemError(f"{problem.name}'s exact() returned {exact}, which is not finite.")
-    spread, noise = _spread_and_noise(ranked, lab)
+    spread, noise = _spread_and_noise(ranked, opponents, lab)
     grade = {
         "champion_id": champion["player_id"][0],
         "holdout": holdout.mean[0],
@@ -68,7 +74,12 @@ def top_mean(parents: pl.DataFrame) -> float:
 
 @node("Parquet Writer")
 def store_generation(
-    ranked: pl.DataFrame, grade: pl.DataFrame, lab: Lab, writer: Writer, began: float
+    ranked: pl.DataFrame,
+    grade: pl.DataFrame,
+    pool: Opponents,
+    lab: Lab,
+    writer: Writer,
+    began: float,
 ) -> pl.DataFrame:
     """Commit the generation in one atomic step, and return its row of `generations`."""
     champion, fitness = _champion(ranked), ranked["fitness"].to_numpy()
@@ -92,7 +103,8 @@ def store_generation(
         "seconds": time.perf_counter() - began,
     }
     tables["generations"] = pl.DataFrame([summary], GENERATIONS)
-    writer.commit(tables, {"workflow": nodes_so_far()})
+    state = {} if pool is None else {"pool": pool["player_id"].to_list()}
+    writer.commit(tables, state | {"workflow": nodes_so_far()})
     return tables["generations"]
 
 

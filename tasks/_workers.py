@@ -1,6 +1,5 @@
 """Spreading work over threads or Dask. Scores are pure, so the split changes nothing."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,11 +9,10 @@ from typing import Any, Protocol, TypeVar
 
 from ..evolution._errors import InputError, missing_extra, quoted
 from ..evolution._text import plain
+from ..evolution._threads import thread_count
 from ._prefect_settings import apply_defaults
 
 Result = TypeVar("Result")
-
-MAX_THREADS = 1024
 
 
 class Workers(Protocol):
@@ -25,15 +23,6 @@ class Workers(Protocol):
     ) -> list[Result]:
         """`function(*arguments)` for each of `calls`, in order."""
         ...
-
-
-def thread_count(threads: int | None) -> int:
-    if threads is None:
-        affinity = getattr(os, "sched_getaffinity", None)
-        return len(affinity(0)) if affinity else os.cpu_count() or 1
-    if not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {threads}.")
-    return threads
 
 
 class _Threads:

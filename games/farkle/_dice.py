@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
+import numpy as np
+
 from ...evolution._errors import InputError, quoted
 from ...evolution._text import plain
 
@@ -14,6 +16,8 @@ Dice = tuple[int, ...]
 
 FACES = range(1, 7)
 ALL_DICE = 6
+THROWS = 6 ** np.arange(ALL_DICE + 1)
+"""How many ways each number of dice can fall."""
 
 _SYMBOLS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f\u20e3\ufeff")
 

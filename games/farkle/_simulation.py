@@ -8,7 +8,8 @@ So the loops over players have no branches, and players are the last axis of eve
 
 import numpy as np
 
-from .._kernels import helper, kernel, luck
+from .._kernels import either, helper, kernel
+from .._luck import luck
 from ._dice import ALL_DICE
 from ._template import NEVER, Arrays
 
@@ -81,25 +82,19 @@ def play_tables(
             for player in range(lanes):
                 count = dice[player]
                 move = np.int32(8)  # one who has finished banks nothing more
-                move = _if(count == 1, np.int32(packed[r1, player]), move)
-                move = _if(count == 2, np.int32(packed[r2, player]), move)
-                move = _if(count == 3, np.int32(packed[r3, player]), move)
-                move = _if(count == 4, np.int32(packed[r4, player]), move)
-                move = _if(count == 5, np.int32(packed[r5, player]), move)
-                move = _if(count == 6, np.int32(packed[r6, player]), move)
-                total = _if(move == 0, np.int32(0), np.int32(totals[player] + (move >> 4)))
+                move = either(count == 1, np.int32(packed[r1, player]), move)
+                move = either(count == 2, np.int32(packed[r2, player]), move)
+                move = either(count == 3, np.int32(packed[r3, player]), move)
+                move = either(count == 4, np.int32(packed[r4, player]), move)
+                move = either(count == 5, np.int32(packed[r5, player]), move)
+                move = either(count == 6, np.int32(packed[r6, player]), move)
+                total = either(move == 0, np.int32(0), np.int32(totals[player] + (move >> 4)))
                 banks = (move & 8 != 0) & (total >= least)
-                count = _if(banks, np.int32(BANKED), np.int32(move & 7))
+                count = either(banks, np.int32(BANKED), np.int32(move & 7))
                 totals[player], dice[player] = total, count
                 rolling = np.int32(rolling | count)
         _tally_and_reset(totals, dice, sums)
     return sums
-
-
-@helper
-def _if(condition: bool, yes: np.number, no: np.number) -> np.number:
-    """A choice between two values that are both already computed, so it needs no branch."""
-    return yes if condition else no
 
 
 @helper
@@ -108,7 +103,7 @@ def _weigh(hope: np.float32, nerve: np.float32, total: int, bank_from: int) -> t
     held = np.float32(total)
     rolled = hope + nerve * held
     banks = (total >= bank_from) & (held >= rolled)
-    return _if(banks, held, rolled), banks
+    return either(banks, held, rolled), banks
 
 
 @kernel
@@ -137,14 +132,16 @@ def play_weighers(
                             hope[row, player], nerve[row, player], total, bank_from
                         )
                         better = (dice[player] == np.int32(count)) & (worth > best[player])
-                        after = np.int32(total << 3 | _if(banks, np.int32(BANKED), left))
-                        best[player] = _if(better, worth, best[player])
-                        outcome[player] = _if(better, after, outcome[player])
+                        after = np.int32(total << 3 | either(banks, np.int32(BANKED), left))
+                        best[player] = either(better, worth, best[player])
+                        outcome[player] = either(better, after, outcome[player])
             step, in_play = step + 1, np.int32(0)
             for player in range(lanes):
                 # A farkle offered no pick, which leaves an outcome of 0: no points, no dice.
                 after = outcome[player]
-                totals[player] = _if(dice[player] == BANKED, totals[player], np.int32(after >> 3))
+                totals[player] = either(
+                    dice[player] == BANKED, totals[player], np.int32(after >> 3)
+                )
                 dice[player] = after & 7
                 in_play = np.int32(in_play | 1 << (after & 7))
                 best[player], outcome[player] = -1, 0

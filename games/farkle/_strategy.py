@@ -5,12 +5,15 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
+from ...evolution._errors import InputError
+from ._choosing import Compiled
 from ._dice import Dice, show_dice
+from ._seating import Seat, Style
 from ._template import Template
 from ._turn import Move
 
 
-class Strategy:
+class Strategy(Compiled):
     """`moves[level, roll]` is the move when the turn stood at `level` steps before the roll.
 
     The last level holds for all higher totals. A bank that the rules forbid rolls on.
@@ -27,11 +30,17 @@ class Strategy:
             total = np.arange(len(moves))[:, None] + arrays.gain[chosen]
             self._moves[total < arrays.bank_from[chosen]] &= 0xFE
 
-    def move(self, roll: Dice, total: int) -> Move:
+    def look_up(self, roll: Dice, total: int) -> Move:
         """The move for a scoring roll, when the turn stood at `total` points before it."""
         number = self._template.number[roll]
         level = min(total // self._template.step, len(self._moves) - 1)
         return self._template.move(number, int(self._moves[level, number]))
+
+    def _seat(self, template: Template) -> Seat:
+        own = self._template
+        if own is not template and (own.keeps, own.step) != (template.keeps, template.step):
+            raise InputError("That strategy was made for rules under which other dice score.")
+        return Seat(Style.TABLE, moves=self._moves)
 
     def _to_horizon(self) -> np.ndarray:
         """A copy of the moves with one row for every total that matters."""
@@ -68,6 +77,6 @@ def most_points(template: Template, banks: np.ndarray) -> Strategy:
     `total` is in steps and counts this keep. The last row of `banks` holds for higher totals.
     """
     arrays, rolls = template.arrays, np.arange(len(template.rolls))
-    keep = arrays.gain.argmax(axis=1)
+    keep = arrays.most
     total = np.minimum(np.arange(len(banks))[:, None] + arrays.gain[rolls, keep], len(banks) - 1)
     return Strategy(template, 2 * keep + banks[total, arrays.left[rolls, keep]])

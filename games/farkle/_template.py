@@ -35,6 +35,8 @@ class Arrays(NamedTuple):
     # For each number of dice only the keep with most points is worth making: these are "picks".
     picks: np.ndarray  # [roll]: how many picks
     pick: np.ndarray  # [scoring roll, pick]: its keep
+    most: np.ndarray  # [scoring roll]: the keep with most points, and fewest dice on a tie
+    thrown: np.ndarray  # [6 ** dice + the faces as a base-6 number]: its roll
     with_die: np.ndarray  # [roll, face - 1]: the roll with one die more; the last row has no dice
 
 
@@ -111,6 +113,9 @@ class Template:
         with_die = [
             [number.get(tuple(sorted((*roll, face))), 0) for face in FACES] for roll in everything
         ]
+        thrown, throws = np.zeros(2 * 6**ALL_DICE, np.uint16), np.array([number[()]])
+        for count in range(1, ALL_DICE + 1):
+            throws = thrown[6**count : 2 * 6**count] = np.array(with_die)[throws].ravel()
         return Arrays(
             dice=np.array([len(roll) for roll in self.rolls], np.int32),
             chance=np.array([chance(roll) for roll in self.rolls]),
@@ -120,6 +125,8 @@ class Template:
             bank_from=bank_from,
             picks=picks,
             pick=pick,
+            most=gain.argmax(axis=1),
+            thrown=thrown,
             with_die=np.array(with_die, np.uint16),
         )
 

@@ -1,6 +1,5 @@
-"""One turn, in plain Python. This is the referee that the kernels are tested against."""
+"""Moves, and which of them the rules allow."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,18 +31,18 @@ def must_roll(roll: Dice, keep: Dice, rules: Rules) -> bool:
     return rules.must_roll_hot_dice and len(keep) == len(roll)
 
 
-def legal_moves(roll: Dice, total: int, rules: Rules) -> list[Move]:
+def legal_moves(roll: Dice, total: int, rules: Rules, least_bank: int) -> list[Move]:
     """The moves open to a player whose turn stood at `total` before this roll."""
     moves = []
     for keep, points in keeps_of(roll, rules).items():
         moves.append(Move(keep, "roll"))
-        if total + points >= rules.min_bank and not must_roll(roll, keep, rules):
+        if total + points >= least_bank and not must_roll(roll, keep, rules):
             moves.append(Move(keep, "bank"))
     return moves
 
 
-def check_move(move: Move, roll: Dice, total: int, rules: Rules) -> None:
-    if move in legal_moves(roll, total, rules):
+def check_move(move: Move, roll: Dice, total: int, rules: Rules, least_bank: int) -> None:
+    if move in legal_moves(roll, total, rules, least_bank):
         return
     if move.keep not in keeps_of(roll, rules):
         reason = why_not(move.keep, roll)
@@ -52,20 +51,5 @@ def check_move(move: Move, roll: Dice, total: int, rules: Rules) -> None:
     elif must_roll(roll, move.keep, rules):
         reason = "hot dice must be rolled"
     else:
-        reason = f"it takes {rules.min_bank} points to bank"
+        reason = f"it takes {least_bank:,} points to bank"
     raise InputError(f"From {show_dice(roll)} you cannot {move}: {reason}.")
-
-
-def referee_turn(
-    choose: Callable[[Dice, int], Move], throw: Callable[[int], Dice], rules: Rules
-) -> int:
-    """The points banked when `choose(roll, total)` plays the dice that `throw(count)` gives."""
-    total, count = 0, ALL_DICE
-    while keeps := keeps_of(roll := throw(count), rules):
-        move = choose(roll, total)
-        check_move(move, roll, total, rules)
-        total += keeps[move.keep]
-        if move.action == "bank":
-            return total
-        count = dice_left(roll, move.keep)
-    return 0

@@ -1,0 +1,123 @@
+"""Questions that a person or a program asks about one position or one player."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...evolution._errors import InputError
+from ...evolution._streams import check_seed, stream
+from .._game import Advice, Player
+from .._luck import Luck
+from ._choosing import Compiled
+from ._dice import ALL_DICE, read_dice
+from ._game import Farkle
+from ._players import turn_chances
+from ._referee import position
+from ._rules import RulesLike, load_rules
+from ._scoring import keeps_of
+from ._seating import Style
+from ._strategy import Strategy
+from ._template import Template, template_of
+from ._turn import Move, check_move, dice_left
+from ._view import View
+
+
+def win_probability(score: int = 0, opponent: int = 0, rules: RulesLike = "standard") -> float:
+    """The chance of the player about to start a turn, if both play perfectly.
+
+    It leaves out the three-farkle penalty.
+    """
+    return float(turn_chances(position(load_rules(rules), score, opponent))[1][0, ALL_DICE])
+
+
+def advise(
+    dice: str | Iterable[int],
+    turn: int = 0,
+    score: int = 0,
+    opponent: int = 0,
+    rules: RulesLike = "standard",
+) -> list[Advice[Move]]:
+    """The moves for a roll, best first, with `turn` points at stake before it. A farkle has none.
+
+    A value is the chance of winning, or mean points where the rules are too large to solve.
+    """
+    game = Farkle(rules)
+    view = position(game._rules, score, opponent, read_dice(dice), turn)
+    return game.adviser().rank(view, np.random.default_rng(0))
+
+
+@dataclass(frozen=True)
+class Turn:
+    points: int
+    """Banked; 0 after a farkle."""
+    rolls: tuple[tuple[tuple[int, ...], Move | None], ...]
+    """Each roll with its move. A farkle has None."""
+
+
+def play_turn(
+    player: str | Player[View, Move],
+    score: int = 0,
+    advantage: int = 0,
+    *,
+    rules: RulesLike = "standard",
+    seed: int = 0,
+) -> Turn:
+    """One turn of a player, or a built-in's name, that has `score` and leads by `advantage`."""
+    game = Farkle(rules)
+    player = game.player(player) if isinstance(player, str) else player
+    view, luck = position(game._rules, score, score - advantage), Luck(check_seed(seed))
+    count, rolls, coin = ALL_DICE, [], stream(seed, 0, "player")
+    while keeps := keeps_of(dice := tuple(sorted(luck.dice(0, view.rolls, count))), view.rules):
+        move = player.move(replace(view, dice=dice), coin)
+        check_move(move, dice, view.total, view.rules, view.least_bank)
+        rolls.append((dice, move))
+        view = replace(view, total=view.total + keeps[move.keep], rolls=view.rolls + 1)
+        if move.action == "bank":
+            return Turn(view.total, tuple(rolls))
+        count = dice_left(dice, move.keep)
+    return Turn(0, (*rolls, (dice, None)))
+
+
+def as_strategy(player: Player[View, Move], rules: RulesLike = "standard") -> Strategy:
+    """How a player plays a turn at level scores, early in a game, as a table.
+
+    It is asked once about each position that it can reach, so its choices must not be by chance.
+    A player that counts rolls is asked with the fewest that lead there.
+    """
+    template, rng = template_of(load_rules(rules)), np.random.default_rng(0)
+    seat = (
+        player._seat(template)
+        if type(player).move is Compiled.move and isinstance(player, Compiled)
+        else None
+    )
+    if seat and seat.style == Style.TABLE:
+        return Strategy(template, seat.moves)
+    if seat and seat.style == Style.RANDOM:
+        raise InputError("random plays by chance, so it has no table. Play a match instead.")
+    view = View(template.rules, 0, 0, (0, 0), (True, True), (0, 0))
+    return _ask(player, view, template, rng)
+
+
+def _ask(
+    player: Player[View, Move], view: View, template: Template, rng: np.random.Generator
+) -> Strategy:
+    arrays = template.arrays
+    moves = np.tile(2 * arrays.most + 1, (template.horizon, 1))
+    met = np.zeros((template.horizon + arrays.gain.max(), ALL_DICE + 1))
+    rolls = np.full(met.shape, len(met))
+    met[0, ALL_DICE], rolls[0, ALL_DICE] = 1.0, 0
+    for level, count in np.ndindex(template.horizon, ALL_DICE + 1):
+        if met[level, count] < 1e-9:
+            continue
+        total, before = level * template.step, int(rolls[level, count])
+        for roll in np.flatnonzero(arrays.dice == count):
+            dice = template.rolls[roll]
+            move = player.move(replace(view, dice=dice, total=total, rolls=before), rng)
+            check_move(move, dice, total, view.rules, view.least_bank)
+            moves[level, roll] = code = template.code(roll, move)
+            if move.action == "roll":
+                after = level + arrays.gain[roll, code >> 1], arrays.left[roll, code >> 1]
+                met[after] += met[level, count] * arrays.chance[roll]
+                rolls[after] = min(rolls[after], before + 1)
+    return Strategy(template, moves)

@@ -1,0 +1,60 @@
+"""A strategy read back from its table, which may have been through a spreadsheet."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from ...evolution._errors import InputError, quoted
+from ...evolution._text import plain, ungrouped
+from ._dice import read_dice, show_dice
+from ._scoring import keeps_of, why_not
+from ._strategy import Strategy
+from ._template import Template
+from ._turn import Move
+
+COLUMNS = ("dice", "from_total", "keep", "action")
+
+
+def read_strategy(table: pl.DataFrame, template: Template, source: str) -> Strategy:
+    if missing := [name for name in COLUMNS if name not in table.columns]:
+        raise InputError(f"{source} has no column {missing[0]}. It needs {', '.join(COLUMNS)}.")
+    codes: dict[tuple[int, int], int] = {}
+    for line, row in enumerate(table.select(pl.col(COLUMNS).cast(pl.String)).iter_rows(), 2):
+        if not any(cells := [_cell(text) for text in row]):
+            continue
+        try:
+            roll, total, code = _read_row(template, *cells)
+            if codes.setdefault((total, roll), code) != code:
+                raise InputError("An earlier row has another move for these dice and this total.")
+        except InputError as error:
+            raise InputError(f"In {source}, row {line}: {error}") from None
+    if lacking := [roll for n, roll in enumerate(template.rolls) if (0, n) not in codes]:
+        raise InputError(
+            f"{source} has no row with from_total 0 for {show_dice(lacking[0])} "
+            f"({len(lacking)} scoring rolls lack one). Was it made under other --rules?"
+        )
+    levels = min(template.steps(max(codes)[0]), template.horizon) + 1
+    moves = np.zeros((levels, len(template.rolls)), np.uint8)
+    for (total, roll), code in sorted(codes.items()):
+        moves[template.steps(total) :, roll] = code
+    return Strategy(template, moves)
+
+
+def _cell(text: str | None) -> str:
+    """A spreadsheet takes dice for a number, and may show it as 11,345 or 11345.00."""
+    return ungrouped(re.sub(r"[.,]00?$", "", plain(text or "").lstrip("'")))
+
+
+def _read_row(template: Template, dice: str, total: str, keep: str, action: str) -> tuple[int, ...]:
+    roll, total = read_dice(dice), re.sub(r"\.(?=\d{3}\b)", "", total) or "0"
+    if not re.fullmatch(r"\d{1,9}", total):
+        raise InputError(f"from_total must be a whole number from 0, not {quoted(total)}.")
+    if action not in ("roll", "bank"):
+        raise InputError(f"The action must be roll or bank, not {quoted(action)}.")
+    if roll not in template.number:
+        raise InputError(f"{show_dice(roll)} is a farkle. Was this made under other --rules?")
+    if (kept := read_dice(keep)) not in keeps_of(roll, template.rules):
+        raise InputError(f"{show_dice(roll)} cannot keep {show_dice(kept)}: {why_not(kept, roll)}.")
+    number = template.number[roll]
+    return number, int(total), template.code(number, Move(kept, action))
