@@ -15,26 +15,48 @@ if TYPE_CHECKING:
     from .evolution._genes import Choices as Choices
     from .evolution._genes import Ordering as Ordering
     from .evolution._genes import Reals as Reals
+    from .evolution._problem import Contest as Contest
     from .evolution._problem import Problem as Problem
     from .evolution._problem import Scores as Scores
     from .flows._evolve import evolve as evolve
+    from .flows._match import match as match
     from .flows._outcome import Champion as Champion
     from .flows._outcome import Outcome as Outcome
     from .flows._sweep import sweep as sweep
+    from .flows._training import Trained as Trained
+    from .flows._training import train as train
+    from .games._catalog import load_game as load_game
+    from .games._game import Advice as Advice
+    from .games._game import Adviser as Adviser
+    from .games._game import Event as Event
+    from .games._game import Game as Game
+    from .games._game import Player as Player
+    from .games._luck import Luck as Luck
+    from .games._results import Result as Result
+    from .games._tally import MatchResult as MatchResult
     from .queries._database import write_database as write_database
     from .queries._questions import query as query
     from .queries._runner import sql as sql
     from .report._report import write_report as write_report
     from .store._export import export as export
     from .store._listing import list_runs as list_runs
+    from .store._players import load_player as load_player
 
 _MODULES = {
     "evolution._errors": ("InputError", "LudogenError", "ProblemError", "StoreError"),
     "evolution._genes": ("Choices", "Ordering", "Reals"),
-    "evolution._problem": ("Problem", "Scores"),
+    "evolution._problem": ("Contest", "Problem", "Scores"),
     "flows._evolve": ("evolve",),
     "flows._outcome": ("Champion", "Outcome"),
     "flows._sweep": ("sweep",),
+    "flows._match": ("match",),
+    "flows._training": ("Trained", "train"),
+    "games._catalog": ("load_game",),
+    "games._game": ("Advice", "Adviser", "Event", "Game", "Player"),
+    "games._luck": ("Luck",),
+    "games._results": ("Result",),
+    "games._tally": ("MatchResult",),
+    "store._players": ("load_player",),
     "queries._database": ("write_database",),
     "queries._questions": ("query",),
     "queries._runner": ("sql",),

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from ..data import FOLDER
 from ._errors import InputError, quoted, unknown
 from ._text import as_key, as_name, read_text, ungrouped
 
@@ -49,6 +50,13 @@ class Settings(BaseModel, frozen=True):
             return cls(**values)
         except InputError as error:
             raise InputError(f"In {source}: {error}") from None
+
+    @classmethod
+    def _load(cls, rules: "Self | str | Path | Mapping[str, Any]", game: str) -> Self:
+        """A game's rules from a preset's name, a TOML file, or a mapping of keys."""
+        if isinstance(rules, str | Path):
+            return cls._from(read_toml(locate("rules", rules, FOLDER / "rules" / game)), str(rules))
+        return rules if isinstance(rules, cls) else cls(**dict(rules))
 
 
 def _explain(error: ValidationError, values: Mapping[str, Any]) -> str:

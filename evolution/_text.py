@@ -15,19 +15,27 @@ _SPAN = re.compile(
 
 
 def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), str(path), limit)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    return decode(raw, str(path), limit)
+    return _within(raw, str(path), limit)
+
+
+def _within(raw: bytes, source: str, limit: int) -> bytes:
+    if len(raw) > limit:
+        raise InputError(f"{source} is too large: the limit is {limit // 1024:,} KB.")
+    return raw
 
 
 def decode(raw: bytes, source: str, limit: int) -> str:
     """Decode what Notepad, Excel or a Unix editor saved, with plain line ends."""
-    if len(raw) > limit:
-        raise InputError(f"{source} is too large: the limit is {limit // 1024:,} KB.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    wide = _within(raw, source, limit).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError:

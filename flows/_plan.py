@@ -10,13 +10,14 @@ from ..evolution import _user_code
 from ..evolution._errors import InputError
 from ..evolution._problem import Contest, Problem
 from ..evolution._recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe, load_recipe
-from ..evolution._settings import differences, with_plain_keys
+from ..evolution._settings import with_plain_keys
 from ..evolution._streams import check_seed
 from ..evolution._text import as_seconds
 from ..games._catalog import DEFAULT_PROBLEM, PROBLEMS, load_problem
 from ..store._manifest import Manifest
 from ..store._run import Run, fresh_name
 from ..tasks._workers import check_workers
+from ._resuming import refuse_changes, short_name, stored_manifest
 
 MAX_GENES = 200_000_000
 """In a whole generation."""
@@ -66,9 +67,7 @@ def make_plan(request: Request) -> Plan:
     deadline = None if limit is None else time.monotonic() + as_seconds(limit)
     check_workers(request.threads, request.dask)
     run = Run(named(request).run or "", request.runs)
-    stored = run.manifest if run.exists() else None
-    if stored and stored.kind != "evolution":
-        raise InputError(f"Run {run.name} holds a {stored.kind}. Pick another --run.")
+    stored = stored_manifest(run, "evolution")
     problem = _problem(request, run, stored)
     recipe = _recipe(request, run, stored, problem)
     if recipe.population * len(problem.genes) > MAX_GENES:
@@ -82,9 +81,9 @@ def make_plan(request: Request) -> Plan:
         problem=problem.name,
         problem_version=problem.version,
         problem_code=_code(request, problem),
-        rules_name=_short_name(request.rules) if problem.rules else None,
+        rules_name=short_name(request.rules) if problem.rules else None,
         rules=problem.rules.model_dump(mode="json") if problem.rules else None,
-        recipe_name=_short_name(request.recipe or DEFAULT_RECIPE),
+        recipe_name=short_name(request.recipe or DEFAULT_RECIPE),
         recipe=recipe.model_dump(mode="json"),
         seed=check_seed(seed),
         sweep=request.sweep,
@@ -92,14 +91,10 @@ def make_plan(request: Request) -> Plan:
         unit=problem.unit,
     )
     if stored:
-        _refuse_changes(run, stored, manifest)
+        # Read through Recipe, so that a setting added since then counts as its default.
+        as_read = {"recipe": Recipe(**stored.recipe).model_dump(mode="json")}
+        refuse_changes(run, stored.model_copy(update=as_read), manifest, ADJUSTABLE)
     return Plan(run, problem, recipe, stored or manifest, deadline)
-
-
-def _short_name(source: Any) -> str:
-    if source is None:
-        return "standard"
-    return Path(source).stem.strip().lower() if isinstance(source, str | Path) else "custom"
 
 
 def _code(request: Request, problem: Problem) -> str | None:
@@ -145,20 +140,3 @@ def _recipe(request: Request, run: Run, stored: Manifest | None, problem: Proble
     if "generations" not in settings and so_far["generations"] > recipe.generations:
         return recipe.model_copy(update={"generations": so_far["generations"]})
     return recipe
-
-
-def _refuse_changes(run: Run, stored: Manifest, asked: Manifest) -> None:
-    def identity(manifest: Manifest) -> dict[str, Any]:
-        recipe = Recipe(**manifest.recipe).model_dump(mode="json", exclude=ADJUSTABLE)
-        return (
-            {"the problem's version": manifest.problem_version, "the seed": manifest.seed}
-            | {f"the rule {key}": value for key, value in (manifest.rules or {}).items()}
-            | {f"the recipe's {key}": value for key, value in recipe.items()}
-        )
-
-    changes = differences({"the problem": stored.problem}, {"the problem": asked.problem})
-    if changes := changes or differences(identity(stored), identity(asked)):
-        raise InputError(
-            f"Run {run.name} was started differently: {'; '.join(changes)}. "
-            "Leave those options out to resume it, or pick a new --run."
-        )

@@ -13,6 +13,7 @@ from ..evolution._settings import with_plain_keys
 from ..evolution._text import as_name
 
 if TYPE_CHECKING:
+    from ._lesson import Lesson
     from ._playing import AnyGame
 
 DEFAULT_PROBLEM = "farkle-turn"
@@ -20,8 +21,24 @@ PROBLEMS = {
     "farkle-turn": ("farkle", "TurnProblem"),
     "farkle-table": ("farkle", "TableProblem"),
     "farkle-match": ("farkle", "MatchProblem"),
+    "cribbage-discard": ("cribbage", "DiscardProblem"),
+    "cribbage-table": ("cribbage", "TableProblem"),
+    "cribbage-net": ("cribbage", "NetProblem"),
+    "cribbage-game": ("cribbage", "GameProblem"),
 }
-GAMES = ("farkle",)
+LESSONS = {"farkle": ("_dqn", "DqnLesson"), "cribbage": ("_learning", "DiscardLesson")}
+GAMES = tuple(LESSONS)
+
+
+def _game_name(game: str) -> str:
+    if as_name(game) not in GAMES:
+        raise unknown("game", game, GAMES)
+    return as_name(game)
+
+
+def lesson_of(game: str) -> "type[Lesson]":
+    module, name = LESSONS[game := _game_name(game)]
+    return getattr(import_module(f".{game}.{module}", __package__), name)
 
 
 def load_game(
@@ -32,8 +49,7 @@ def load_game(
         if rules is not None or changes:
             raise InputError("This game is already built. Give the rules to its class instead.")
         return game
-    if (name := as_name(game)) not in GAMES:
-        raise unknown("game", game, GAMES)
+    name = _game_name(game)
     kind = getattr(import_module(f".{name}", __package__), name.title())
     built = kind() if rules is None else kind(rules)
     return kind(built.rules.model_dump() | with_plain_keys(changes)) if changes else built

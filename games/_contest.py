@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..evolution._problem import Contest, Scores
-from ._game import Results
 from ._playing import AnyGame, AnyPlayer, game_seeds, play_games
+from ._results import Results
 
 
 class GameContest(Contest):
@@ -56,3 +56,12 @@ class GameContest(Contest):
             merit = self._merit(results, lineups == 0).astype(float)
             sums[:, index] = merit.sum(), np.square(merit).sum()
         return sums
+
+
+class MarginContest(GameContest):
+    """Scored by the lead over the best opponent, which tells more from each game than who won."""
+
+    unit = "points ahead"
+
+    def _merit(self, results: Results, own: np.ndarray) -> np.ndarray:
+        return results.scores[own] - results.scores[~own].reshape(len(own), -1).max(axis=1)

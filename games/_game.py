@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import polars as pl
@@ -20,10 +20,12 @@ from ..evolution._errors import InputError, quoted, unknown
 from ..evolution._settings import Settings
 from ..evolution._text import as_key, as_name, plain, ungrouped
 from ._luck import Luck
+from ._results import Result, Results
 
 State = TypeVar("State")
 View = TypeVar("View")
 Move = TypeVar("Move")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -33,26 +35,6 @@ class Event:
     seat: int | None
     text: str
     pieces: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Result:
-    """By seat. A shared win is split, so the wins add up to 1."""
-
-    scores: tuple[int, ...]
-    wins: tuple[float, ...]
-
-    @classmethod
-    def ranked_by(cls, scores: Sequence[int], ranks: Sequence[Any]) -> "Result":
-        winners = [rank == max(ranks) for rank in ranks]
-        return cls(tuple(scores), tuple(won / sum(winners) for won in winners))
-
-
-class Results(NamedTuple):
-    """Many games' results, as [game, seat]."""
-
-    scores: np.ndarray
-    wins: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -106,8 +88,6 @@ class Game(ABC, Generic[State, View, Move]):
     move_type: ClassVar[type]
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]]
     """The built-in players. Each is made from the rules, and its settings as keywords."""
-    opponent: ClassVar[str]
-    """The built-in player that a person meets unless they choose another."""
     how_to_type: ClassVar[str]
     rules: Settings
     seats: range
@@ -129,8 +109,12 @@ class Game(ABC, Generic[State, View, Move]):
         return view.legal_moves()
 
     @abstractmethod
+    def check(self, view: View, move: Move) -> None:
+        """An illegal move is an InputError that says why."""
+
+    @abstractmethod
     def apply(self, state: State, move: Move, luck: Luck) -> State:
-        """The state at the next decision. An illegal move is an InputError that says why."""
+        """The state at the next decision. It checks the move."""
 
     @abstractmethod
     def result(self, state: State) -> Result: ...
@@ -142,6 +126,10 @@ class Game(ABC, Generic[State, View, Move]):
     @abstractmethod
     def show(self, view: View, names: Sequence[str]) -> list[str]:
         """The view, as lines for a terminal."""
+
+    @abstractmethod
+    def situation(self, view: View) -> str:
+        """A few words that bring a choice back to mind, for a review."""
 
     def describe(self, view: View, move: Move) -> str:
         return str(move)
@@ -217,3 +205,7 @@ def check_turn(to_move: int | None) -> int:
     if to_move is None:
         raise InputError("The game is over.")
     return to_move
+
+
+def with_seat(items: tuple[Item, ...], seat: int, item: Item) -> tuple[Item, ...]:
+    return (*items[:seat], item, *items[seat + 1 :])

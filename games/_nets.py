@@ -83,6 +83,9 @@ class Net:
         header = [len(self.weights) // 2, *self.sizes]
         return np.concatenate([header, *map(np.ravel, self.weights)], dtype=np.float32)
 
+    def _is_finite(self) -> bool:
+        return all(np.isfinite(each).all() for each in self.weights)
+
     def _check(self, purpose: str, inputs: int, outputs: int, source: str) -> "Net":
         """Kernels trust what they are given, so a net from a file is measured first."""
         plain = (self.kind, self.transfer) == ("feed-forward", "relu")
@@ -102,7 +105,7 @@ class Net:
             net = cls(weights=in_order("net", from_table(table)), **design)
             layers = shapes(net.kind, net.sizes)
             whole = [each.shape for each in net.weights] == [s for m in layers for s in (m, m[1:])]
-            if whole and all(np.isfinite(each).all() for each in net.weights):
+            if whole and net._is_finite():
                 return net
         except (pl.exceptions.PolarsError, ValueError, TypeError, IndexError, AttributeError):
             pass

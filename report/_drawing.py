@@ -41,8 +41,11 @@ def plot(rows: pl.DataFrame) -> Any:
 
 
 def as_svg(chart: Any, title: str, height: int = 280) -> str:
-    sized = chart.properties(title=title, width=WIDTH, height=height)
-    spec = sized.to_dict(validate=False) | {"config": _CONFIG}
+    return svg_of(chart.properties(title=title, width=WIDTH, height=height))
+
+
+def svg_of(chart: Any) -> str:
+    spec = chart.to_dict(validate=False) | {"config": _CONFIG}
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 

@@ -87,14 +87,17 @@ def export(
 ) -> pl.DataFrame:
     """A stored player's strategy (by default the champion's), also saved if `out` is given.
 
-    For a problem with no strategy table, it is the player's genes beside their labels.
+    For a problem with no strategy table, it is the player's genes beside their labels. For a
+    training run it is the best round's net, which plays again from a .parquet file.
     """
-    stored = open_run(run, runs)
-    genome = stored.genome(stored.player_id(player))
-    problem = builtin_problem(stored)
-    table = problem.strategy(genome) if problem else None
-    if table is None:
-        table = gene_table(stored, genome)
+    stored = open_run(run, runs, kind=None)
+    if stored.manifest.kind == "training":
+        table = stored.weights(stored.round(player)).drop_nulls("design")
+    else:
+        genome = open_run(run, runs).genome(stored.player_id(player))
+        problem = builtin_problem(stored)
+        table = problem.strategy(genome) if problem else None
+        table = gene_table(stored, genome) if table is None else table
     if out is not None:
         save_table(table, out)
     return table

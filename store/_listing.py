@@ -32,6 +32,8 @@ def _row(run: Run) -> dict[str, Any]:
             if row["generations"]:
                 last = run.summary()
                 row["best"] = last["holdout"] if last["exact"] is None else last["exact"]
+        elif manifest.kind == "training" and run.length():
+            row["best"] = run.history("training")["value"].max()
         return row | {"status": run.status()}
     except StoreError:
         return row | {"status": "unreadable"}

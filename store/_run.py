@@ -111,9 +111,11 @@ class Run:
             raise InputError(f"Run {self.name} has not finished its first generation yet.")
         raise damaged(self.parts_folder, f"generation {generation} is missing")
 
-    def read(self, table: str, generation: int, **equal: int) -> pl.DataFrame:
-        """One generation's rows, or only those with the given values."""
-        where = [pl.col(key) == value for key, value in {"generation": generation, **equal}.items()]
+    def read(
+        self, table: str, generation: int, key: str = "generation", **equal: int
+    ) -> pl.DataFrame:
+        """One generation's or round's rows, or only those with the given values."""
+        where = [pl.col(name) == value for name, value in {key: generation, **equal}.items()]
         with reading(self.folder.parent):
             return self._part(generation).read(table, pl.all_horizontal(where))
 
@@ -144,6 +146,17 @@ class Run:
                 "`players` view lists the rest."
             )
         return player
+
+    def round(self, number: int | None = None) -> int:
+        """In a training run: the given round, checked, or else the one with the best exam."""
+        if not 0 <= (number or 0) < self.length():
+            raise InputError(
+                f"Run {self.name} has finished {self.length()} rounds, counted from 0."
+            )
+        return self.history("training")["value"].arg_max() or 0 if number is None else number
+
+    def weights(self, number: int) -> pl.DataFrame:
+        return self.read("weights", number, key="round").drop("round")
 
     def genome(self, player_id: int) -> np.ndarray:
         rows = self.read("genomes", generation_of(player_id), player_id=player_id)

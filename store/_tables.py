@@ -1,10 +1,13 @@
 """The stored tables' columns, and player ids. docs/store.md says what each column means."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
+import numpy as np
 import polars as pl
 
 from ..evolution._genes import TRAITS
+from ..games._results import Results
 
 IDS_PER_GENERATION = 1_000_000
 """Player 42000017 is the 18th of generation 42. Ids never grow with the depth of a family."""
@@ -55,6 +58,44 @@ GENERATIONS = pl.Schema(
 GENOMES = ("generation", "player_id", "genes", "sources")
 
 
+GAMES = pl.Schema(
+    {
+        "game": pl.Int64,
+        "seat": pl.Int32,
+        "player": pl.String,
+        "score": pl.Int32,
+        "win": pl.Float64,
+        "forfeit": pl.Boolean,
+    }
+)
+
+TRAINING = pl.Schema(
+    {
+        "round": pl.Int32,
+        "loss": pl.Float64,
+        "value": pl.Float64,
+        "baseline": pl.Float64,
+        "learning_seconds": pl.Float64,
+        "seconds": pl.Float64,
+        "bytes": pl.Int64,
+    }
+)
+
+
+def game_rows(
+    first: int, names: Sequence[str], lineups: np.ndarray, results: Results
+) -> pl.DataFrame:
+    game, seat = np.indices(lineups.shape).reshape(2, -1)
+    columns = {
+        "game": first + game,
+        "seat": seat,
+        "player": pl.Series(names).gather(lineups.ravel()),
+        "score": results.scores.ravel(),
+        "win": results.wins.ravel(),
+    }
+    return pl.DataFrame(columns).with_columns(forfeit=False).cast(GAMES)
+
+
 def generation_of(player_id: int) -> int:
     return player_id // IDS_PER_GENERATION
 
@@ -63,6 +104,8 @@ def generation_of(player_id: int) -> int:
 EMPTY = {
     "generations": GENERATIONS,
     "players": PLAYERS,
+    "games": GAMES,
+    "training": TRAINING,
     "genomes": pl.Schema(
         zip(GENOMES, (pl.Int32, pl.Int64, pl.List(pl.UInt8), pl.List(pl.UInt8)), strict=True)
     ),

@@ -1,5 +1,6 @@
 """The entry point: the commands, and what happens when one fails."""
 
+import argparse
 import os
 import signal
 import sys
@@ -9,10 +10,11 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ...evolution._errors import LudogenError
+from ...evolution._errors import InputError, LudogenError
 from ._evolve import evolve
 from ._farkle import farkle
 from ._output import err
+from ._play import match, play
 from ._questions import query, sql
 from ._serve import serve
 from ._store import export, report, runs
@@ -21,10 +23,13 @@ from ._sweep import sweep
 app = App(
     name="ludogen",
     help="Breed strategies for tabletop games, and grade every champion against perfect play.",
+    help_epilogue="Any command takes --cache FOLDER (or LUDOGEN_CACHE) for solved tables.",
     version=lambda: version("ludogen"),
     default_parameter=Parameter(negative=(), show_default=False),
 )
-for place, entry in enumerate((evolve, sweep, serve, runs, report, query, sql, export)):
+for place, entry in enumerate(
+    (evolve, sweep, serve, runs, report, query, sql, export, match, play)
+):
     app.command(entry, sort_key=place)
 app.command(farkle)
 
@@ -33,10 +38,25 @@ def _explain(message: str, error: BaseException) -> None:
     err.print("\n".join([message, *getattr(error, "__notes__", [])]))
 
 
+def _take_cache(arguments: Sequence[str]) -> list[str]:
+    """Any command may come to need a solved table, so all take --cache."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--cache")
+    try:
+        taken, rest = parser.parse_known_args(arguments)
+    except argparse.ArgumentError:
+        raise InputError("--cache needs a folder.") from None
+    if taken.cache:
+        os.environ["LUDOGEN_CACHE"] = taken.cache
+    return rest
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code."""
     try:
-        command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
+        command, bound, _ = app.parse_args(
+            _take_cache(arguments), print_error=False, exit_on_error=False
+        )
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: err.print(f"Warning: {message}")
             return command(*bound.args, **bound.kwargs) or 0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,6 +37,45 @@ Settings = Annotated[
     list[str] | None,
     Parameter(name="--set", help="Change one setting, as KEY=VALUE. May be repeated."),
 ]
+
+
+PlayerName = Annotated[
+    str, Parameter(help="A built-in name, run:NAME, run:NAME:PLAYER_ID, FILE.csv or FILE.py:Name.")
+]
+Rounds = Annotated[MaybeWhole, Parameter(help="How many rounds the run should hold in all.")]
+RunName = Annotated[str | None, Parameter(help="The run's name. A stored run resumes.")]
+Seed = Annotated[MaybeWhole, Parameter(help="The same seed gives the same run (default: 0).")]
+TimeLimit = Annotated[str | None, Parameter(help="Stop cleanly after this long, such as 30m.")]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class GameRules:
+    """The flags that choose a game's rules.
+
+    Parameters
+    ----------
+    rules
+        A preset or a TOML file (default: a stored player's own, or else standard).
+    rule
+        Change one rule, as KEY=VALUE, such as target=5000. May be repeated.
+    harmony
+        Kingdomino: 5 points for no discards.
+    middle
+        Kingdomino: 10 points for a castle in the centre.
+    duel
+        Kingdomino: Mighty Duel, two players on 7×7.
+    """
+
+    rules: str | None = None
+    rule: list[str] | None = None
+    harmony: bool = False
+    middle: bool = False
+    duel: bool = False
+
+    def changes(self) -> dict[str, Any]:
+        flags = {"harmony": self.harmony, "middle": self.middle, "size": self.duel and 7}
+        return {key: value for key, value in flags.items() if value} | read_settings(self.rule)
 
 
 def read_settings(pairs: Sequence[str] | None) -> dict[str, str]:

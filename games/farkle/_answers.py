@@ -1,26 +1,31 @@
 """Questions that a person or a program asks about one position or one player."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from ...evolution._errors import InputError
 from ...evolution._streams import check_seed, stream
 from .._game import Advice, Player
 from .._luck import Luck
-from ._choosing import Compiled
+from .._playing import game_seeds
+from ._choosing import is_compiled
 from ._dice import ALL_DICE, read_dice
 from ._game import Farkle
+from ._matches import first_turns
 from ._players import turn_chances
 from ._referee import position
 from ._rules import RulesLike, load_rules
 from ._scoring import keeps_of
 from ._seating import Style
 from ._strategy import Strategy
-from ._template import Template, template_of
+from ._template import template_of
 from ._turn import Move, check_move, dice_left
 from ._view import View
+
+NEGLIGIBLE = 1e-10
 
 
 def win_probability(score: int = 0, opponent: int = 0, rules: RulesLike = "standard") -> float:
@@ -86,38 +91,55 @@ def as_strategy(player: Player[View, Move], rules: RulesLike = "standard") -> St
     A player that counts rolls is asked with the fewest that lead there.
     """
     template, rng = template_of(load_rules(rules)), np.random.default_rng(0)
-    seat = (
-        player._seat(template)
-        if type(player).move is Compiled.move and isinstance(player, Compiled)
-        else None
-    )
+    seat, arrays = player._seat(template) if is_compiled(player) else None, template.arrays
     if seat and seat.style == Style.TABLE:
         return Strategy(template, seat.moves)
     if seat and seat.style == Style.RANDOM:
         raise InputError("random plays by chance, so it has no table. Play a match instead.")
-    view = View(template.rules, 0, 0, (0, 0), (True, True), (0, 0))
-    return _ask(player, view, template, rng)
+    start = View(template.rules, 0, 0, (0, 0), (True, True), (0, 0))
+    moves = np.tile(2 * arrays.most + 1, (template.horizon, 1))
+    met = np.zeros((template.horizon + arrays.gain.max(), ALL_DICE + 1))
+    before = np.full(met.shape, len(met))
+    met[0, ALL_DICE], before[0, ALL_DICE] = 1.0, 0
+    for level, count in np.ndindex(template.horizon, ALL_DICE + 1):
+        if met[level, count] > NEGLIGIBLE:
+            view = replace(start, total=level * template.step, rolls=int(before[level, count]))
+            rolls = np.flatnonzero(arrays.dice == count)
+            moves[level, rolls] = codes = _ask(player, view, rolls, rng)
+            rolls, keeps = rolls[codes & 1 == 0], codes[codes & 1 == 0] >> 1
+            after = level + arrays.gain[rolls, keeps], arrays.left[rolls, keeps]
+            np.add.at(met, after, met[level, count] * arrays.chance[rolls])
+            np.minimum.at(before, after, view.rolls + 1)
+    return Strategy(template, moves)
 
 
 def _ask(
-    player: Player[View, Move], view: View, template: Template, rng: np.random.Generator
-) -> Strategy:
-    arrays = template.arrays
-    moves = np.tile(2 * arrays.most + 1, (template.horizon, 1))
-    met = np.zeros((template.horizon + arrays.gain.max(), ALL_DICE + 1))
-    rolls = np.full(met.shape, len(met))
-    met[0, ALL_DICE], rolls[0, ALL_DICE] = 1.0, 0
-    for level, count in np.ndindex(template.horizon, ALL_DICE + 1):
-        if met[level, count] < 1e-9:
-            continue
-        total, before = level * template.step, int(rolls[level, count])
-        for roll in np.flatnonzero(arrays.dice == count):
-            dice = template.rolls[roll]
-            move = player.move(replace(view, dice=dice, total=total, rolls=before), rng)
-            check_move(move, dice, total, view.rules, view.least_bank)
-            moves[level, roll] = code = template.code(roll, move)
-            if move.action == "roll":
-                after = level + arrays.gain[roll, code >> 1], arrays.left[roll, code >> 1]
-                met[after] += met[level, count] * arrays.chance[roll]
-                rolls[after] = min(rolls[after], before + 1)
-    return Strategy(template, moves)
+    player: Player[View, Move], view: View, rolls: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    if is_compiled(player):
+        return player._codes(view, rolls, rng)
+    template, codes = template_of(view.rules), []
+    for roll in rolls:
+        move = player.move(replace(view, dice=template.rolls[roll]), rng)
+        check_move(move, template.rolls[roll], view.total, view.rules, view.least_bank)
+        codes.append(template.code(roll, move))
+    return np.array(codes, int)
+
+
+def turn_scores(
+    players: Mapping[str, Player[View, Move]], rules: RulesLike, turns: int = 200_000
+) -> pl.DataFrame:
+    """Each player's mean turn, with its standard error, at level scores from 0 to the target."""
+    template, rows = template_of(load_rules(rules)), []
+    goal, seeds = template.steps(template.rules.target), game_seeds(0, "turns", 0, turns)
+    for name, player in players.items():
+        for score in (np.unique(goal * np.arange(20) // 20) * template.step).tolist():
+            if is_compiled(player):
+                points = first_turns(template, player._seat(template), score, seeds)
+            else:
+                some = map(int, seeds[: turns // 200 + 2])
+                points = np.array(
+                    [play_turn(player, score, rules=rules, seed=s).points for s in some]
+                )
+            rows.append((name, score, points.mean(), points.std() / np.sqrt(len(points))))
+    return pl.DataFrame(rows, ["player", "score", "turn_score", "se"], orient="row")

@@ -10,9 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from .._cache import cached
 from ._dice import ALL_DICE, Dice
-from ._exact import turn_value
+from ._duel import exact_win_rate, not_exact
+from ._exact import solve_turn, turn_value
 from ._mistakes import visits
+from ._players import Perfect
+from ._rules import RulesLike, load_rules
+from ._solver import beyond_the_solver
 from ._strategy import Strategy, most_points
 
 MAX_EXCEPTIONS = 20
@@ -82,6 +87,47 @@ def card_of(strategy: Strategy) -> Card:
             rows, columns, orient="row"
         )
     return Card(followed, tables)
+
+
+class BestCard(NamedTuple):
+    tables: dict[str, pl.DataFrame]
+    notes: list[str]
+    turn_value: float
+    optimum: float
+    win_rate: float | None
+    """Against `perfect`, seats averaged."""
+
+
+def best_card(rules: RulesLike) -> BestCard:
+    """The card of the best turn, graded over the whole game too."""
+    rules = load_rules(rules)
+    best = solve_turn(rules)
+    card, win_rate = card_of(best.strategy), None
+    value = turn_value(card.strategy)
+    notes = [f"Your first bank needs {rules.opening:,}, so roll on until then."] * (
+        rules.opening > 0
+    )
+    notes += [
+        "On your last turn of the final round, roll on until you are ahead."
+        if rules.final_round
+        else "Always take a bank that wins the game.",
+        f"It gives up {max(best.turn_value - value, 0):.2f} points a turn against the best, "
+        f"{best.turn_value:.2f}.",
+    ]
+    if not beyond_the_solver(rules):
+        plain = rules.model_copy(update={"three_farkle_penalty": 0})
+        key = plain.model_dump_json() + card.strategy.table().write_csv()
+        graded = cached(
+            "card",
+            key,
+            lambda: {"wins": np.array(exact_win_rate(card.strategy, Perfect(plain), plain))},
+        )
+        win_rate = float(graded["wins"])
+        notes.append(
+            f"Against perfect play, which also weighs both scores, it wins {win_rate:.1%} of "
+            f"two-player games, where 50% is the most possible. {not_exact(rules) or ''}".strip()
+        )
+    return BestCard(card.tables, notes, value, best.turn_value, win_rate)
 
 
 def _spaced(dice: Dice) -> str:

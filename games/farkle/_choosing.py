@@ -1,6 +1,7 @@
 """How each built-in kind of player chooses. The referee and the kernels both come here."""
 
 from abc import abstractmethod
+from typing import TypeGuard
 
 import numpy as np
 
@@ -193,13 +194,16 @@ def choose(
 
 
 @kernel
-def _choose_once(
+def _choose_each(
     arrays: Arrays, seating: Seating, memo: Memo, standing: tuple[int, int, bool, bool, bool],
-    roll: int, total: int, rolls: int, seed: np.uint64,
-) -> int:  # fmt: skip
+    each: np.ndarray, total: int, rolls: int, seed: np.uint64,
+) -> np.ndarray:  # fmt: skip
     score, opponent, on_board, opponent_on_board, last = standing
     spot = spot_of(seating.terms, score, opponent, on_board, opponent_on_board, last)
-    return choose(arrays, seating, memo, 0, spot, roll, total, rolls, seed, 0)
+    moves = np.zeros(len(each), np.int64)
+    for place, roll in enumerate(each):
+        moves[place] = choose(arrays, seating, memo, 0, spot, roll, total, rolls, seed, 0)
+    return moves
 
 
 def standing_of(view: View) -> tuple[int, int, bool, bool, bool]:
@@ -218,10 +222,20 @@ class Compiled(Player[View, Move]):
 
     def move(self, view: View, rng: np.random.Generator) -> Move:
         template = template_of(view.rules)
-        seats, roll = [self._seat(template)], template.number[view.dice]
-        code = _choose_once(
+        roll = template.number[view.dice]
+        return template.move(roll, int(self._codes(view, np.array([roll]), rng)[0]))
+
+    def _codes(self, view: View, rolls: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Its move if it had thrown each of these rolls."""
+        template = template_of(view.rules)
+        seats = [self._seat(template)]
+        return _choose_each(
             template.arrays, seating_of(template, seats), memo_for(template, seats),
-            standing_of(view), roll, view.total // template.step, view.rolls,
+            standing_of(view), rolls, view.total // template.step, view.rolls,
             np.uint64(rng.integers(2**63)),
         )  # fmt: skip
-        return template.move(roll, code)
+
+
+def is_compiled(player: Player[View, Move]) -> TypeGuard[Compiled]:
+    """A subclass that moves in its own way has to go through the referee."""
+    return type(player).move is Compiled.move

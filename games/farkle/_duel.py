@@ -5,7 +5,7 @@ import numpy as np
 from ...evolution._errors import InputError
 from .._game import Player
 from .._kernels import kernel, routine
-from ._choosing import Compiled, choose
+from ._choosing import choose, is_compiled
 from ._dice import ALL_DICE
 from ._rules import Rules, RulesLike, load_rules
 from ._seating import Memo, Seat, Seating, Style, memo_for, seating_of, spot_of
@@ -29,7 +29,7 @@ def exact_win_rate(player: Player, opponent: Player, rules: RulesLike = "standar
     and the roll: all but `random` and nets.
     """
     template = template_of(load_rules(rules))
-    seats = [each._seat(template) for each in (player, opponent) if isinstance(each, Compiled)]
+    seats = [each._seat(template) for each in (player, opponent) if is_compiled(each)]
     if len(seats) < 2 or any(seat.style in (Style.RANDOM, Style.NET) for seat in seats):
         raise InputError("These players have no exact result. Play a match instead.")
     if reason := not_exact(template.rules):

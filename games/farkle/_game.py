@@ -7,19 +7,21 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from .._game import Adviser, Game, Player, Result, Results
+from .._game import Adviser, Game, Player
 from .._luck import Luck
 from .._nets import Net
+from .._results import Result, Results
 from .._shipped import champion, trained
 from . import _referee, _talk
-from ._choosing import Compiled
+from ._choosing import is_compiled
+from ._dice import show_dice
 from ._matches import play_seats
 from ._players import DQN, NAIVE, MaxTurn, NetPlayer, Perfect, Random, Threshold, Weigher
 from ._rules import Rules, RulesLike, load_rules
 from ._solver import beyond_the_solver
 from ._strategy_file import read_strategy
 from ._template import template_of
-from ._turn import Move
+from ._turn import Move, check_move
 from ._view import MAX_SEATS, View
 
 
@@ -29,7 +31,7 @@ def _threshold(_: Rules, points: int = 300, dice: int = 3, behind: int | None = 
 
 class Farkle(Game[View, View, Move]):
     name, view_type, move_type = "farkle", View, Move
-    opponent, how_to_type = "evolved", _talk.HOW_TO_TYPE
+    how_to_type = _talk.HOW_TO_TYPE
     seats = range(2, MAX_SEATS + 1)
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
         "random": lambda _: Random(),
@@ -55,6 +57,9 @@ class Farkle(Game[View, View, Move]):
     def view(self, state: View, seat: int | None) -> View:
         return replace(state, seat=seat)
 
+    def check(self, view: View, move: Move) -> None:
+        check_move(move, view.dice, view.total, view.rules, view.least_bank)
+
     def apply(self, state: View, move: Move, luck: Luck) -> View:
         return _referee.apply(state, move, luck)
 
@@ -66,6 +71,10 @@ class Farkle(Game[View, View, Move]):
 
     def show(self, view: View, names: Sequence[str]) -> list[str]:
         return _talk.show(view, names)
+
+    def situation(self, view: View) -> str:
+        scores = f"{view.score:,} to {view.opponent:,}"
+        return f"{show_dice(view.dice)} with {view.total:,} at stake, at {scores}"
 
     def describe(self, view: View, move: Move) -> str:
         return _talk.describe(view, move)
@@ -84,7 +93,7 @@ class Farkle(Game[View, View, Move]):
     def _play_compiled(
         self, players: Sequence[Player[View, Move]], lineups: np.ndarray, seeds: np.ndarray
     ) -> Results | None:
-        if not all(type(player).move is Compiled.move for player in players):
+        seats = [each._seat(self._template) for each in players if is_compiled(each)]
+        if len(seats) < len(players):
             return None
-        seats = [each._seat(self._template) for each in players if isinstance(each, Compiled)]
         return play_seats(self._template, seats, lineups, seeds)

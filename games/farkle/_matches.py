@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._game import Results
 from .._kernels import either, kernel, routine
 from .._luck import STEPS, TOSSES, below
 from .._playing import no_results
+from .._results import Results
 from ._choosing import choose
 from ._dice import ALL_DICE, THROWS
 from ._seating import Memo, Seat, Seating, Style, memo_for, seating_of, spot_of
@@ -15,6 +15,7 @@ from ._template import Arrays, Template
 from ._view import MAX_TURNS
 
 LOGGED = ("game", "turn", "score", "opponent", "on_board", "last", "roll", "total", "rolls", "move")
+_NO_LOG = np.zeros((0, len(LOGGED)), np.int32)
 _LANES = 64
 
 
@@ -26,9 +27,16 @@ def play_seats(
     if plain and lineups.shape[1] == 2 and all(seat.style == Style.THRESHOLD for seat in seats):
         _race(template.arrays, seating, lineups, seeds, results)
     else:
-        no_log = np.zeros((0, len(LOGGED)), np.int32)
-        play(template.arrays, seating, memo_for(template, seats), lineups, seeds, results, no_log)
+        play(template.arrays, seating, memo_for(template, seats), lineups, seeds, results, _NO_LOG)
     return results
+
+
+def first_turns(template: Template, seat: Seat, score: int, seeds: np.ndarray) -> np.ndarray:
+    """The points of one turn for each seed, with both players on `score`."""
+    seating, lineups = seating_of(template, [seat]), np.zeros((len(seeds), 2), np.int32)
+    seating, results = seating._replace(start=score, turns=1), no_results(lineups)
+    play(template.arrays, seating, memo_for(template, [seat]), lineups, seeds, results, _NO_LOG)
+    return results.scores[:, 0] - score
 
 
 @kernel
@@ -51,9 +59,9 @@ def _play(
     scores, farkles, on_board = sheet
     for game in range(len(seeds)):
         for seat in range(seats):
-            scores[seat], farkles[seat], on_board[seat] = 0, 0, False
+            scores[seat], farkles[seat], on_board[seat] = seating.start, 0, seating.start > 0
         seed, seat, closer = seeds[game], 0, -1
-        for turn in range(MAX_TURNS):
+        for turn in range(seating.turns):
             leader = following = either(seat + 1 == seats, 0, seat + 1)
             for other in range(seats):
                 ahead = 2 * scores[other] + on_board[other] > 2 * scores[leader] + on_board[leader]

@@ -6,10 +6,9 @@ take a score below 0, and the count starts again.
 """
 
 from dataclasses import replace
-from typing import TypeVar
 
 from ...evolution._errors import InputError
-from .._game import Event, check_turn
+from .._game import Event, check_turn, with_seat
 from .._luck import Luck
 from ._dice import ALL_DICE, Dice, show_dice
 from ._rules import Rules
@@ -18,8 +17,6 @@ from ._template import template_of
 from ._turn import Move, check_move, dice_left
 from ._view import MAX_TURNS, View
 
-Item = TypeVar("Item")
-
 
 def start(rules: Rules, seats: int, luck: Luck) -> View:
     nothing = (0,) * seats
@@ -27,7 +24,7 @@ def start(rules: Rules, seats: int, luck: Luck) -> View:
 
 
 def apply(state: View, move: Move, luck: Luck) -> View:
-    seat, move = check_turn(state.to_move), Move(tuple(sorted(move.keep)), move.action)
+    seat = check_turn(state.to_move)
     check_move(move, state.dice, state.total, state.rules, state.least_bank)
     total = state.total + keeps_of(state.dice, state.rules)[move.keep]
     then = f"banks {total:,}" if move.action == "bank" else f"rolls on with {total:,} at stake"
@@ -37,9 +34,9 @@ def apply(state: View, move: Move, luck: Luck) -> View:
         return _roll(state, dice_left(state.dice, move.keep), luck)
     state = replace(
         state,
-        scores=_put(state.scores, seat, state.score + total),
-        on_board=_put(state.on_board, seat, True),
-        farkles=_put(state.farkles, seat, 0),
+        scores=with_seat(state.scores, seat, state.score + total),
+        on_board=with_seat(state.on_board, seat, True),
+        farkles=with_seat(state.farkles, seat, 0),
     )
     if state.score >= state.rules.target and state.closer is None:
         if not state.rules.final_round:
@@ -65,9 +62,11 @@ def _farkle(state: View, dice: Dice) -> View:
     events, run = [Event(seat, f"farkles{lost}", _faces(dice))], state.farkles[seat] + 1
     if run == 3 and penalty:
         events.append(Event(seat, f"pays {penalty:,} for three farkles in a row"))
-        state = replace(state, scores=_put(state.scores, seat, state.score - penalty))
+        state = replace(state, scores=with_seat(state.scores, seat, state.score - penalty))
     return replace(
-        state, farkles=_put(state.farkles, seat, run % 3), events=(*state.events[-50:], *events)
+        state,
+        farkles=with_seat(state.farkles, seat, run % 3),
+        events=(*state.events[-50:], *events),
     )
 
 
@@ -76,10 +75,6 @@ def _pass_the_dice(state: View) -> View:
     seat = turn % len(state.scores)
     over = seat == state.closer or turn == MAX_TURNS
     return replace(state, to_move=None if over else seat, turn=turn, dice=(), total=0, rolls=0)
-
-
-def _put(items: tuple[Item, ...], seat: int, item: Item) -> tuple[Item, ...]:
-    return (*items[:seat], item, *items[seat + 1 :])
 
 
 def _faces(dice: Dice) -> tuple[str, ...]:

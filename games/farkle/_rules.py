@@ -6,10 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...data import FOLDER
-from ...evolution._settings import Settings, locate, read_toml
-
-PRESETS = FOLDER / "rules" / "farkle"
+from ...evolution._settings import Settings
 
 Points = Annotated[int, Field(ge=0, le=100_000)]
 
@@ -45,8 +42,4 @@ RulesLike = Rules | str | Path | Mapping[str, Any]
 
 def load_rules(rules: RulesLike = "standard") -> Rules:
     """Rules from a preset's name, a TOML file, or a mapping of keys."""
-    if isinstance(rules, Rules):
-        return rules
-    if isinstance(rules, Mapping):
-        return Rules(**rules)
-    return Rules._from(read_toml(locate("rules", rules, PRESETS)), str(rules))
+    return Rules._load(rules, "farkle")

@@ -13,6 +13,7 @@ from .._nets import MAX_WIDTH
 from ._chances import ROWS, Chances, unsolved
 from ._solver import chances_of
 from ._template import NEVER, Template
+from ._view import MAX_TURNS
 
 MEMO_BYTES = 256 * 2**20
 """For each thread. Only the pages that are used take memory."""
@@ -51,7 +52,9 @@ class Seating(NamedTuple):
     moves: np.ndarray  # [level, roll]: everyone's tables, one after another
     first_level: np.ndarray  # [player]
     units: np.ndarray  # scratch for a net
-    explore: float  # how often a net tries a random action
+    explore: float = 0.0  # how often a net tries a random action
+    start: int = 0  # everyone's score at first
+    turns: int = MAX_TURNS
 
 
 class Memo(NamedTuple):
@@ -105,7 +108,7 @@ def terms_of(template: Template) -> Terms:
     )  # fmt: skip
 
 
-def seating_of(template: Template, seats: Sequence[Seat], explore: float = 0.0) -> Seating:
+def seating_of(template: Template, seats: Sequence[Seat]) -> Seating:
     numbers = np.zeros((len(seats), max(len(seat.numbers) for seat in seats)), np.float32)
     for row, seat in zip(numbers, seats, strict=True):
         row[: len(seat.numbers)] = seat.numbers
@@ -116,7 +119,6 @@ def seating_of(template: Template, seats: Sequence[Seat], explore: float = 0.0) 
         np.concatenate([seat.moves.reshape(-1, len(template.rolls)) for seat in seats]),
         np.cumsum([0, *(len(seat.moves) for seat in seats)]),
         np.zeros((2, MAX_WIDTH), np.float32),
-        explore,
     )
 
 

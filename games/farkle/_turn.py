@@ -18,6 +18,9 @@ class Move:
     keep: Dice
     action: Action
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keep", tuple(sorted(self.keep)))
+
     def __str__(self) -> str:
         return f"keep {show_dice(self.keep)}, {self.action}"
 

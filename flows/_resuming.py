@@ -1,0 +1,45 @@
+"""A stored run only ever carries on as it was started."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from ..evolution._errors import InputError
+from ..evolution._settings import differences
+from ..store._manifest import Manifest
+from ..store._run import Run
+
+
+def stored_manifest(run: Run, kind: str, problem: str | None = None) -> Manifest | None:
+    stored = run.manifest if run.exists() else None
+    if stored and (stored.kind != kind or problem not in (None, stored.problem)):
+        raise InputError(
+            f"Run {run.name} holds a {stored.problem} {stored.kind}. Pick another --run."
+        )
+    return stored
+
+
+def short_name(source: Any) -> str:
+    if source is None:
+        return "standard"
+    return Path(source).stem.strip().lower() if isinstance(source, str | Path) else "custom"
+
+
+def refuse_changes(
+    run: Run, stored: Manifest, asked: Manifest, adjustable: Collection[str]
+) -> None:
+    owner = "the recipe's" if stored.kind == "evolution" else "the setting"
+
+    def identity(manifest: Manifest) -> dict[str, Any]:
+        return (
+            {"the problem's version": manifest.problem_version, "the seed": manifest.seed}
+            | {f"the rule {key}": value for key, value in (manifest.rules or {}).items()}
+            | {f"{owner} {k}": value for k, value in manifest.recipe.items() if k not in adjustable}
+        )
+
+    changes = differences({"the problem": stored.problem}, {"the problem": asked.problem})
+    if changes := changes or differences(identity(stored), identity(asked)):
+        raise InputError(
+            f"Run {run.name} was started differently: {'; '.join(changes)}. "
+            "Leave those options out to resume it, or pick a new --run."
+        )

@@ -1,0 +1,132 @@
+"""Training a net, round by round. Each stored round is a checkpoint, and the best one plays."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ..evolution._errors import InputError, missing_extra
+from ..evolution._settings import with_plain_keys
+from ..evolution._streams import check_seed, stream
+from ..evolution._text import as_seconds
+from ..games._catalog import lesson_of, load_game
+from ..games._lesson import Checkpoint, Course, Lesson
+from ..store._manifest import Manifest, Status
+from ..store._run import Run, fresh_name
+from ..store._writer import Writer, write_run
+from ..tasks._training import Pupil, examine, learn, practise, store_round
+from ._resuming import refuse_changes, short_name, stored_manifest
+from ._watcher import current_watcher
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`player` names the best round's net, whose exam gave `value`."""
+
+    run: str
+    status: str
+    rounds: int
+    best_round: int
+    value: float
+    baseline: float
+    unit: str
+    player: str
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    run: Run
+    lesson: Lesson
+    course: Course
+    manifest: Manifest
+    deadline: float | None
+
+
+def train(
+    game: str,
+    *,
+    rules: Any = None,
+    settings: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    run: str | None = None,
+    time_limit: str | float | None = None,
+    runs: str | Path | None = None,
+) -> Trained:
+    """Train the game's net. Naming a stored `run` resumes it, and more `rounds` extend it."""
+    return carry_out_training(syllabus_of(game, rules, settings, seed, run, time_limit, runs))
+
+
+def syllabus_of(
+    game: str, rules: Any, settings: Mapping[str, Any] | None, seed: int | None, name: str | None,
+    time_limit: str | float | None, runs: str | Path | None, **labels: Any,
+) -> Syllabus:  # fmt: skip
+    kind = lesson_of(game)
+    if not all(map(find_spec, ("jax", "optax", "scipy"))):
+        raise missing_extra("Training", "neural")
+    run = Run(fresh_name(kind.name, runs) if name is None else name, runs)
+    stored = stored_manifest(run, "training", kind.name)
+    # A sweep spells everything out, so that a run that was started differently is refused.
+    inherited = stored if stored and not labels else None
+    table = load_game(game, inherited.rules if inherited and rules is None else rules)
+    so_far = inherited.recipe | run.progress().settings if inherited else {}
+    course = kind.course_type._from(so_far | with_plain_keys(settings or {}), "the settings")
+    lesson = kind(table, course)
+    manifest = Manifest(
+        kind="training", problem=kind.name, unit=kind.unit, optimum=lesson.optimum(),
+        rules_name=short_name(rules), rules=table.rules.model_dump(mode="json"),
+        recipe=course.model_dump(mode="json"),
+        seed=check_seed(seed if seed is not None else stored.seed if stored else 0), **labels,
+    )  # fmt: skip
+    if stored:
+        refuse_changes(run, stored, manifest, adjustable={"rounds"})
+    deadline = None if time_limit is None else time.monotonic() + as_seconds(time_limit)
+    return Syllabus(run, lesson, course, stored or manifest, deadline)
+
+
+def carry_out_training(syllabus: Syllabus) -> Trained:
+    run = syllabus.run
+    with write_run(run) as writer:
+        if not run.exists():
+            writer.create(syllabus.manifest)
+        elif run.manifest.started != syllabus.manifest.started:
+            raise InputError(f"Run {run.name} was started meanwhile. Pick another --run.")
+        writer.start({"rounds": syllabus.course.rounds})
+        writer.outcome = _loop(syllabus, writer)
+    best = run.read("training", run.round(), key="round").row(0, named=True)
+    return Trained(
+        run.name, run.status(), run.length(), best["round"], best["value"], best["baseline"],
+        syllabus.lesson.unit, f"run:{run.name}:{best['round']}", run.folder,
+    )  # fmt: skip
+
+
+def _loop(syllabus: Syllabus, writer: Writer) -> Status:
+    run, lesson, rounds = syllabus.run, syllabus.lesson, syllabus.course.rounds
+    pupil, watcher = Pupil(lesson, syllabus.manifest.seed), current_watcher()
+    watcher.start(run.name, writer.length, rounds)
+    if writer.length >= rounds:
+        return "finished"
+    # The replay buffer is not stored: the nets that filled it are, and they fill it again.
+    first = max(writer.length - lesson.replay + 1, 0)
+    weights = (
+        run.weights(first - 1)
+        if first
+        else Checkpoint(lesson.begin(stream(pupil.seed, 0, "net"))).table()
+    )
+    for number in range(first, writer.length):
+        practise(weights, pupil, number)
+        weights = run.weights(number)
+    for number in range(writer.length, rounds):
+        with watcher.tracing(f"round {number}"):
+            began = time.perf_counter()
+            weights, loss = learn(weights, practise(weights, pupil, number), pupil, number)
+            learning = time.perf_counter() - began
+            value, baseline = examine(weights, pupil)
+            row = {"loss": loss, "value": value, "baseline": baseline, "learning_seconds": learning}
+            store_round(weights, row, writer, began)
+        watcher.advance(number + 1, {"note": f"{value:.4g} {lesson.unit}"})
+        if number + 1 < rounds and syllabus.deadline and time.monotonic() > syllabus.deadline:
+            return "out of time"
+    return "finished"
