@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .evolution._problem import Scores as Scores
     from .flows._evolve import evolve as evolve
     from .flows._match import match as match
+    from .flows._net_sweep import sweep_nets as sweep_nets
     from .flows._outcome import Champion as Champion
     from .flows._outcome import Outcome as Outcome
     from .flows._sweep import sweep as sweep
@@ -47,6 +48,7 @@ _MODULES = {
     "evolution._genes": ("Choices", "Ordering", "Reals"),
     "evolution._problem": ("Contest", "Problem", "Scores"),
     "flows._evolve": ("evolve",),
+    "flows._net_sweep": ("sweep_nets",),
     "flows._outcome": ("Champion", "Outcome"),
     "flows._sweep": ("sweep",),
     "flows._match": ("match",),

@@ -26,7 +26,7 @@ def measure() -> Iterator[Ratio]:
         lambda: ludogen.sql(FROM_TRAITS, run="short"),
     )
     yield Ratio("drift, from raw genomes to from traits", raw, summarised, "s", at_least=10)
-    for name in questions():
+    for name in (name for name, each in questions().items() if each.kind == "evolution"):
         long, short = seconds(
             lambda name=name: ludogen.query(name, run="long"),
             lambda name=name: ludogen.query(name, run="short"),

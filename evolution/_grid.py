@@ -40,6 +40,19 @@ def digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:6]
 
 
+def sweep_name(name: str | None, plan: str | Path | None, shared: Mapping[str, Any]) -> str:
+    """If none is given: the same command must find its runs again, and a different one must not."""
+    if name is None:
+        fixed = sorted((k, v) for k, v in shared.items() if k not in ("generations", "rounds"))
+        stem = re.sub(r"[^a-z0-9]+", "-", Path(plan or "sweep").stem.lower())[:24]
+        name = f"{stem}-{digest(fixed)}" if fixed or not plan else stem
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", name := name.strip()):
+        raise InputError(
+            f"{quoted(name)} cannot name a sweep. Use 1 to 32 letters, digits, - and _."
+        )
+    return name
+
+
 def read_seeds(seeds: str | int | Iterable[int]) -> list[int]:
     """Seeds from `1-5`, `1,2,7`, a number or a list."""
     found: list[Any] = []

@@ -75,6 +75,9 @@ class Recipe(Settings, frozen=True):
     mutation_rate: Share | Literal["auto"]
     mutation_step: Share
 
+    islands: int = Field(default=1, ge=1, le=1000)
+    restart_after: int = Field(default=0, ge=0, le=MAX_GENERATIONS)
+
     rivals: int = Field(default=4, ge=0, le=1000)
     pool: int = Field(default=4, ge=0, le=1000)
     pool_every: int = Field(default=5, ge=1, le=MAX_GENERATIONS)
@@ -86,12 +89,15 @@ class Recipe(Settings, frozen=True):
         return " ".join(rule.split())
 
     def count(self, setting: Literal["top", "elites", "contenders"]) -> int:
-        """A setting as a number of players. A share above 0% is at least one player."""
-        value = getattr(self, setting)
-        if isinstance(value, int):
-            return value
-        share = float(value.removesuffix("%")) / 100
-        return max(round(share * self.population), int(share > 0))
+        """A setting as a number of players. A share above 0% is at least one player.
+
+        Parents and elites are rounded up, so that every island has as many.
+        """
+        value, islands = getattr(self, setting), 1 if setting == "contenders" else self.islands
+        if isinstance(value, str):
+            share = float(value.removesuffix("%")) / 100
+            value = max(round(share * self.population), int(share > 0))
+        return -(-value // islands) * islands
 
     def mutation_share(self, genes: int) -> float:
         """`auto` mutates a gene and a half in each child, and never over half of them."""
@@ -99,6 +105,10 @@ class Recipe(Settings, frozen=True):
 
     def _check(self) -> None:
         top, elites = self.count("top"), self.count("elites")
+        if self.population % self.islands:
+            raise ValueError(f"the population ({self.population}) must divide among the islands")
+        if self.restart_after and self.islands == 1:
+            raise ValueError("restart_after needs islands of 2 or more, as the best one stays")
         if not 1 <= top <= self.population:
             raise ValueError(f"top ({top}) must be from 1 to the population ({self.population})")
         if elites > min(top, self.population - 1):

@@ -19,6 +19,7 @@ from ..tasks._breeding import (
     random_players,
 )
 from ..tasks._fitness import Opponents, measure_fitness, replay_contenders
+from ..tasks._islands import restart_islands, stalled, updated
 from ..tasks._lab import Lab
 from ..tasks._loop_end import LoopEnd
 from ..tasks._opponents import add_to_pool, pick_opponents, read_pool
@@ -57,19 +58,29 @@ def select(
 def loop(plan: Plan, writer: Writer, workers: Workers, watcher: Watcher) -> Status:
     end, parents = LoopEnd(plan.run, plan.recipe, plan.deadline), None
     stop, contest, pool = end.reason(), isinstance(plan.problem, Contest), read_pool(plan.run)
+    records = plan.run.state().get("islands", []) if writer.length else []
     while not stop:
         began = time.perf_counter()
         lab = Lab(plan.problem, plan.recipe, plan.manifest.seed, workers, writer.length)
         with watcher.tracing(f"generation {lab.generation}"):
             if parents is None and lab.generation:
                 parents = read_parents(plan.run)
-            children = random_players(lab) if parents is None else breed(parents, lab)
+            children = (
+                random_players(lab, plan.settlers) if parents is None else breed(parents, lab)
+            )
+            if restarted := stalled(records, lab.generation, plan.recipe):
+                children = restart_islands(children, restarted, lab)
             players = assign_ids(children, lab)
             opponents = pick_opponents(players, pool, lab) if contest else None
             ranked, parents = select(players, opponents, lab)
             pool = add_to_pool(ranked, pool, lab) if contest else None
+            records = updated(records, ranked, restarted, lab) if plan.recipe.restart_after else []
             stop = end.record(top_mean(parents))
             grade = grade_champion(ranked, opponents, lab, last=bool(stop))
-            summary = store_generation(ranked, grade, pool, lab, writer, began)
+            state = {
+                "islands": records,
+                "pool": [] if pool is None else pool["player_id"].to_list(),
+            }
+            summary = store_generation(ranked, grade, state, lab, writer, began)
         watcher.advance(writer.length, summary.row(0, named=True))
     return stop

@@ -1,9 +1,10 @@
 """One evolution from start to finish, with no Prefect in sight."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..evolution._errors import InputError
 from ..evolution._problem import Problem
 from ..evolution._recipe import ADJUSTABLE
 from ..evolution._user_code import blaming_user_code
@@ -14,6 +15,7 @@ from ..tasks._workers import Workers, open_workers
 from ._evolution import loop
 from ._outcome import Outcome, outcome_of
 from ._plan import Plan, Request, make_plan, named
+from ._settlers import same_genes
 from ._watcher import current_watcher
 
 
@@ -32,6 +34,8 @@ def evolve(
     dask: str | None = None,
     runs: str | Path | None = None,
     report: bool = True,
+    start_from: str | Sequence[str] | None = None,
+    allow_changed_code: bool = False,
 ) -> Outcome:
     """Breed players in this process, storing every generation. The arguments are the flags of
     `ludogen evolve`, and `settings` is its `--set`.
@@ -63,6 +67,10 @@ def carry_out_on(workers: Workers, request: Request) -> Outcome:
 
 def _prepare(plan: Plan, writer: Writer) -> None:
     problem = plan.problem
+    if plan.run.length() and not same_genes(plan.run, problem):
+        raise InputError(
+            f"{problem.name}'s genes are no longer those of run {plan.run.name}. Pick a new --run."
+        )
     writer.add_tables({"genes": problem.genes._table, "alleles": problem.genes._allele_table})
     if not plan.run.exists():
         optimum = problem.optimum()
@@ -71,4 +79,4 @@ def _prepare(plan: Plan, writer: Writer) -> None:
             "baselines": {str(name): float(value) for name, value in problem.baselines().items()},
         }
         writer.create(plan.manifest.model_copy(update=yardsticks))
-    writer.start(plan.recipe.model_dump(include=ADJUSTABLE))
+    writer.start(plan.recipe.model_dump(include=ADJUSTABLE), plan.problem_code)

@@ -1,10 +1,12 @@
 """From what was asked for, and what is already stored, to a checked plan for a run."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ..evolution import _user_code
 from ..evolution._errors import InputError
@@ -18,6 +20,7 @@ from ..store._manifest import Manifest
 from ..store._run import Run, fresh_name
 from ..tasks._workers import check_workers
 from ._resuming import refuse_changes, short_name, stored_manifest
+from ._settlers import genomes_of, settlers_of
 
 MAX_GENES = 200_000_000
 """In a whole generation."""
@@ -40,6 +43,8 @@ class Request:
     dask: str | None = None
     runs: str | Path | None = None
     report: bool = True
+    start_from: str | Sequence[str] | None = None
+    allow_changed_code: bool = False
     sweep: str | None = None
     variant: str | None = None
 
@@ -51,6 +56,9 @@ class Plan:
     recipe: Recipe
     manifest: Manifest
     deadline: float | None
+    settlers: np.ndarray | None
+    """Genomes from other runs, for generation 0."""
+    problem_code: str | None
 
 
 def named(request: Request) -> Request:
@@ -77,6 +85,7 @@ def make_plan(request: Request) -> Plan:
     if recipe.fitness == "exact" and isinstance(problem, Contest):
         raise InputError(f"{problem.name} is scored by play, so it needs fitness=simulated.")
     seed = request.seed if request.seed is not None else stored.seed if stored else 0
+    settlers = settlers_of(request.start_from, stored, run, recipe.population)
     manifest = Manifest(
         problem=problem.name,
         problem_version=problem.version,
@@ -89,12 +98,25 @@ def make_plan(request: Request) -> Plan:
         sweep=request.sweep,
         variant=request.variant,
         unit=problem.unit,
+        settlers=settlers,
     )
     if stored:
         # Read through Recipe, so that a setting added since then counts as its default.
         as_read = {"recipe": Recipe(**stored.recipe).model_dump(mode="json")}
         refuse_changes(run, stored.model_copy(update=as_read), manifest, ADJUSTABLE)
-    return Plan(run, problem, recipe, stored or manifest, deadline)
+        _refuse_changed_code(run, stored, manifest, request.allow_changed_code)
+    genomes = None if run.length() else genomes_of(settlers, problem, run)
+    return Plan(run, problem, recipe, stored or manifest, deadline, genomes, manifest.problem_code)
+
+
+def _refuse_changed_code(run: Run, stored: Manifest, asked: Manifest, allowed: bool) -> None:
+    last = run.progress().problem_code or stored.problem_code
+    if last and asked.problem_code and last != asked.problem_code and not allowed:
+        raise InputError(
+            f"The problem's file has changed since run {run.name} last used it, so old and new "
+            "scores may not compare. Add --allow-changed-code to resume anyway, or begin a new "
+            f"run with --start-from {run.name}."
+        )
 
 
 def _code(request: Request, problem: Problem) -> str | None:

@@ -1,6 +1,5 @@
 """A sweep: one evolution for each variant and seed, all in the same store."""
 
-import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from ..evolution._errors import InputError, quoted
-from ..evolution._grid import digest, expand, read_plan
+from ..evolution._grid import expand, read_plan, sweep_name
 from ..evolution._problem import Problem
 from ..evolution._recipe import DEFAULT_RECIPE
 from ..evolution._text import as_seconds
@@ -72,16 +71,8 @@ def requests_of(
     typed = {key: getattr(base, key) for key in (*_CHOSEN, "generations")}
     typed = {key: value for key, value in typed.items() if value is not None}
     cells = expand(read_plan(plan), {**(base.settings or {}), **typed}, grid or {}, seeds)
-    if name is None:
-        # The same command must find its runs again, and a different one must not.
-        shared = {k: getattr(v, "name", v) for k, v in {**(base.settings or {}), **typed}.items()}
-        shared.pop("generations", None)
-        stem = re.sub(r"[^a-z0-9]+", "-", Path(plan or "sweep").stem.lower())[:24]
-        name = f"{stem}-{digest(sorted(shared.items()))}" if shared or not plan else stem
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", name := name.strip()):
-        raise InputError(
-            f"{quoted(name)} cannot name a sweep. Use 1 to 32 letters, digits, - and _."
-        )
+    shared = {k: getattr(v, "name", v) for k, v in {**(base.settings or {}), **typed}.items()}
+    name = sweep_name(name, plan, shared)
     requests = []
     for cell in cells:
         settings = dict(cell.settings)

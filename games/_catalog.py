@@ -25,8 +25,14 @@ PROBLEMS = {
     "cribbage-table": ("cribbage", "TableProblem"),
     "cribbage-net": ("cribbage", "NetProblem"),
     "cribbage-game": ("cribbage", "GameProblem"),
+    "kingdomino-board": ("kingdomino", "BoardProblem"),
+    "kingdomino-draft": ("kingdomino", "DraftProblem"),
 }
-LESSONS = {"farkle": ("_dqn", "DqnLesson"), "cribbage": ("_learning", "DiscardLesson")}
+LESSONS = {
+    "farkle": ("_dqn", "DqnLesson"),
+    "cribbage": ("_learning", "DiscardLesson"),
+    "kingdomino": ("_learning", "ValueLesson"),
+}
 GAMES = tuple(LESSONS)
 
 

@@ -30,6 +30,11 @@ class Question:
         return re.findall(r"(?m)^-- (\w+): ", self.text)
 
     @property
+    def kind(self) -> str:
+        """Of the runs that it asks about."""
+        return "training" if "FROM training" in self.text else "evolution"
+
+    @property
     def of_one_run(self) -> bool:
         return re.search(r"\bfocus\b", self.text) is not None
 
@@ -58,7 +63,7 @@ def ask(connection: duckdb.DuckDBPyConnection, name: str, **variables: Any) -> p
 
 def scope_of(question: Question, run: RunNames, runs: str | Path | None) -> list[Run]:
     """A question about one run takes the newest if none is named."""
-    scope = in_scope(run, runs, "evolution")
+    scope = in_scope(run, runs, question.kind)
     if not question.of_one_run:
         return scope
     if run and len(scope) > 1:

@@ -30,7 +30,8 @@ _CONFIG = {
         "labelColor": INK, "titleColor": INK, "titleFontWeight": "normal", "labelFontSize": 11,
         "titleFontSize": 12, "gridColor": "#eceff2", "domainColor": FAINT, "labelLimit": 320,
     },
-    "legend": {"labelFontSize": 12, "titleFontWeight": "normal", "labelLimit": 280},
+    "legend": {"labelFontSize": 12, "titleFontWeight": "normal", "labelLimit": 280,
+               "symbolOpacity": 1},
     "title": {"anchor": "start", "fontSize": 15, "color": INK, "offset": 10},
 }  # fmt: skip
 

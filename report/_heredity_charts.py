@@ -15,7 +15,7 @@ GENES = 24
 COLUMNS = 60
 ANCESTRY = 4
 
-_ORIGINS = ["crossover", "mutation", "elite", "clone", "founder"]
+_ORIGINS = ["crossover", "mutation", "elite", "clone", "founder", "settler"]
 _DRIFT = """
 SELECT gene, genes.label AS trait, generation, allele, alleles.label AS choice, share, mean, spread
 FROM traits

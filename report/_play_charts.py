@@ -62,3 +62,13 @@ def lines_chart(rows: pl.DataFrame, title: str, y_title: str) -> str:
         )
     )
     return as_svg(chart, title, 320)
+
+
+def learning_chart(rounds: pl.DataFrame) -> str:
+    """Rows of `training` joined to `runs`. Seeds are averaged, and the baseline is a line too."""
+    named = rounds.with_columns(line=pl.col("variant").fill_null("net"))
+    lines = named.group_by("line", "round").agg(pl.col("value").mean())
+    lines = lines.sort(-pl.col("value").max().over("line"), "line", "round")
+    baseline = rounds.group_by("round").agg(value=pl.col("baseline").mean()).sort("round")
+    baseline = baseline.select(pl.lit("baseline").alias("line"), pl.all())
+    return lines_chart(pl.concat([lines, baseline]), "Learning", rounds["unit"][0])

@@ -65,10 +65,7 @@ def save_table(frame: pl.DataFrame, out: str | Path) -> Path:
 
 def gene_table(run: Run, genome: np.ndarray) -> pl.DataFrame:
     """A genome beside its labels, with each choice in words."""
-    genes, alleles = (
-        pl.read_parquet((run.folder / f"{table}.parquet").read_bytes())
-        for table in ("genes", "alleles")
-    )
+    genes, alleles = run.table("genes"), run.table("alleles")
     table = genes.select("gene", "label", value=genome)
     if alleles.is_empty():
         return table

@@ -58,6 +58,8 @@ class Manifest(Versioned):
     seed: int
     sweep: str | None = None
     variant: str | None = None
+    settlers: list[str] = []
+    """Players of other runs that generation 0 began with, as RUN:PLAYER_ID."""
     unit: str = "points"
     optimum: float | None = None
     baselines: dict[str, float] = {}
@@ -69,6 +71,8 @@ class Progress(Record):
     status: Status = "interrupted"
     settings: dict[str, Any] = {}
     """The settings that may change, such as the length, as last asked for."""
+    problem_code: str | None = None
+    """The fingerprint of the user's file, as last used."""
 
 
 def damaged(path: Path, reason: str, advice: str = "Restore it from a copy.") -> StoreError:

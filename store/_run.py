@@ -119,6 +119,10 @@ class Run:
         with reading(self.folder.parent):
             return self._part(generation).read(table, pl.all_horizontal(where))
 
+    def table(self, name: str) -> pl.DataFrame:
+        """One that belongs to the whole run, such as `genes`."""
+        return pl.read_parquet((self.folder / f"{name}.parquet").read_bytes())
+
     def history(self, table: str = "generations", since: int = 0) -> pl.DataFrame:
         """A table's rows from the part that holds generation `since` onwards."""
         with reading(self.folder.parent):

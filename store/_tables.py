@@ -34,6 +34,7 @@ PLAYERS = pl.Schema(
         "trials": pl.Int64,
         "rank": pl.Int32,
         "selected": pl.Boolean,
+        "island": pl.Int32,
     }
 )
 

@@ -36,7 +36,7 @@ class Writer:
         """Until its manifest is there, a folder is not a run."""
         manifest.write(self.run.manifest_file)
 
-    def start(self, settings: Mapping[str, Any]) -> None:
+    def start(self, settings: Mapping[str, Any], problem_code: str | None = None) -> None:
         """Check what is stored, and record the adjustable settings as they now stand."""
         self.run.verify()
         for path in self.run.folder.glob("*.parquet"):
@@ -48,7 +48,9 @@ class Writer:
         with writing(self.run.parts_folder):
             self.run.parts_folder.mkdir(exist_ok=True)
         self.length = self.run.length()
-        self._progress = Progress(status="running", settings=dict(settings))
+        self._progress = Progress(
+            status="running", settings=dict(settings), problem_code=problem_code
+        )
         self._progress.write(self.run.progress_file)
         self._compactor = Compactor(self.run, prune=settings.get("keep_genomes") == "parents")
 

@@ -7,6 +7,7 @@ from ..evolution._streams import random_labels
 from ..store._tables import IDS_PER_GENERATION, Source
 from ._lab import Lab, column, matrix
 from ._node import node
+from ._selection import leading
 
 
 def _genomes_of(ids: pl.Series, parents: pl.DataFrame) -> np.ndarray:
@@ -18,7 +19,7 @@ def _genomes_of(ids: pl.Series, parents: pl.DataFrame) -> np.ndarray:
 def _children(
     parentage: pl.DataFrame, origin: pl.Expr, genes: np.ndarray, sources: np.ndarray
 ) -> pl.DataFrame:
-    return parentage.select("parent_a", "parent_b").with_columns(
+    return parentage.select("parent_a", "parent_b", "island").with_columns(
         origin.alias("origin"),
         pl.lit(0, pl.Int32).alias("mutated_genes"),
         column("genes", genes),
@@ -26,20 +27,31 @@ def _children(
     )
 
 
-def _copies(ids: pl.Series, parents: pl.DataFrame, origin: str) -> pl.DataFrame:
-    genes = _genomes_of(ids, parents)
-    parentage = pl.DataFrame({"parent_a": ids, "parent_b": ids})
+def _copies(rows: pl.DataFrame, parent: str, parents: pl.DataFrame, origin: str) -> pl.DataFrame:
+    genes = _genomes_of(rows[parent], parents)
+    parentage = rows.select("island", parent_a=parent, parent_b=parent)
     return _children(parentage, pl.lit(origin), genes, np.zeros(genes.shape, np.uint8))
 
 
-@node("Random Players")
-def random_players(lab: Lab) -> pl.DataFrame:
-    """Generation 0, drawn evenly from all legal genomes."""
-    genes = lab.genes.sample(lab.stream("founders"), lab.recipe.population)
+def founders(islands: np.ndarray, lab: Lab, settlers: np.ndarray | None = None) -> pl.DataFrame:
+    genes, origin = lab.genes.sample(lab.stream("founders"), len(islands)), pl.lit("founder")
+    if settlers is not None:
+        genes[: len(settlers)] = settlers
+        origin = (
+            pl.when(pl.int_range(pl.len()) < len(settlers))
+            .then(pl.lit("settler"))
+            .otherwise(origin)
+        )
     nobody = pl.repeat(None, len(genes), dtype=pl.Int64, eager=True)
-    parentage = pl.DataFrame({"parent_a": nobody, "parent_b": nobody})
-    return _children(
-        parentage, pl.lit("founder"), genes, np.full(genes.shape, Source.NEW, np.uint8)
+    parentage = pl.DataFrame({"parent_a": nobody, "parent_b": nobody, "island": islands})
+    return _children(parentage, origin, genes, np.full(genes.shape, Source.NEW, np.uint8))
+
+
+@node("Random Players")
+def random_players(lab: Lab, settlers: np.ndarray | None) -> pl.DataFrame:
+    """Generation 0, drawn evenly from all legal genomes, but for any settlers from other runs."""
+    return founders(
+        np.arange(lab.recipe.population, dtype=np.int32) % lab.recipe.islands, lab, settlers
     )
 
 
@@ -64,7 +76,7 @@ def crossover(labelled: pl.DataFrame, parents: pl.DataFrame, lab: Lab) -> pl.Dat
 @node("Joiner")
 def join_parent(parentage: pl.DataFrame, parents: pl.DataFrame) -> pl.DataFrame:
     """Start each child that will only be mutated as a copy of its first parent."""
-    return _copies(parentage["parent_a"], parents, "mutation")
+    return _copies(parentage, "parent_a", parents, "mutation")
 
 
 @node("Random Label Assigner (mutation)")
@@ -94,7 +106,8 @@ def mutate(labelled: pl.DataFrame, lab: Lab) -> pl.DataFrame:
 @node("Row Filter (elites)")
 def copy_elites(parents: pl.DataFrame, lab: Lab) -> pl.DataFrame:
     """The best parents go on unchanged. They play again on fresh dice, so luck does not last."""
-    return _copies(parents["player_id"].head(lab.recipe.count("elites")), parents, "elite")
+    best = parents.filter(leading(lab.recipe.count("elites"), lab))
+    return _copies(best, "player_id", parents, "elite")
 
 
 @node("Concatenate")

@@ -10,10 +10,10 @@ from ._node import node
 
 @node("Cross Joiner (parents)")
 def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
-    """Pair every selected player with every selected player, itself included."""
-    a = parents.select(parent_a="player_id", rank_a="rank", fitness_a="fitness")
-    b = parents.select(parent_b="player_id", rank_b="rank", fitness_b="fitness")
-    return a.join(b, how="cross", maintain_order="left_right")
+    """Pair every selected player with every one on its island, itself included."""
+    a = parents.select("island", parent_a="player_id", rank_a="rank", fitness_a="fitness")
+    b = parents.select("island", parent_b="player_id", rank_b="rank", fitness_b="fitness")
+    return a.sort("island", maintain_order=True).join(b, "island", maintain_order="left_right")
 
 
 @node("Cross Joiner (offspring)")
@@ -26,14 +26,19 @@ def cross_join_offspring(pairs: pl.DataFrame, lab: Lab) -> pl.DataFrame:
 @node("Row Sampling")
 def sample_rows(parentage: pl.DataFrame, rows: int, lab: Lab) -> pl.DataFrame:
     """Fit the parentage to the population: whole copies while they fit, then a random sample."""
-    copies, rest = divmod(rows, len(parentage))
-    sample = np.sort(lab.stream("parentage").choice(len(parentage), rest, replace=False))
-    return parentage[np.concatenate([np.arange(copies * len(parentage)) % len(parentage), sample])]
+    islands, rng = lab.recipe.islands, lab.stream("parentage")
+    each = len(parentage) // islands
+    copies, rest = divmod(rows // islands, each)
+    whole = np.arange(copies * each) % each
+    samples = [
+        np.append(whole, np.sort(rng.choice(each, rest, replace=False))) for _ in range(islands)
+    ]
+    return parentage[(np.array(samples) + each * np.arange(islands)[:, None]).ravel()]
 
 
 @node("Rule-based Row Splitter")
 def split_rows(parentage: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Rows that match the recipe's rule go to crossover, and the rest to mutation."""
     matches = parse_rule(lab.recipe.split_rule)
-    parents = ("parent_a", "parent_b")
+    parents = ("parent_a", "parent_b", "island")
     return parentage.filter(matches).select(parents), parentage.filter(~matches).select(parents)

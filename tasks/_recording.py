@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -76,7 +77,7 @@ def top_mean(parents: pl.DataFrame) -> float:
 def store_generation(
     ranked: pl.DataFrame,
     grade: pl.DataFrame,
-    pool: Opponents,
+    state: dict[str, Any],
     lab: Lab,
     writer: Writer,
     began: float,
@@ -103,7 +104,6 @@ def store_generation(
         "seconds": time.perf_counter() - began,
     }
     tables["generations"] = pl.DataFrame([summary], GENERATIONS)
-    state = {} if pool is None else {"pool": pool["player_id"].to_list()}
     writer.commit(tables, state | {"workflow": nodes_so_far()})
     return tables["generations"]
 

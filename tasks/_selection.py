@@ -14,6 +14,17 @@ def _with_ranks(players: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _place(lab: Lab) -> pl.Expr:
+    """A player's rank on its own island."""
+    rank = pl.col("rank")
+    return rank.rank("ordinal").over("island") if lab.recipe.islands > 1 else rank
+
+
+def leading(count: int, lab: Lab) -> pl.Expr:
+    """The best `count` players, evenly from the islands."""
+    return _place(lab) <= count // lab.recipe.islands
+
+
 def selected(players: pl.DataFrame) -> pl.DataFrame:
     return players.filter("selected").sort("rank")
 
@@ -21,7 +32,7 @@ def selected(players: pl.DataFrame) -> pl.DataFrame:
 @node("Top k Selector")
 def select_top(players: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFrame]:
     """All players, ranked, and the best of them."""
-    ranked = _with_ranks(players).with_columns(selected=pl.col("rank") <= lab.recipe.count("top"))
+    ranked = _with_ranks(players).with_columns(selected=leading(lab.recipe.count("top"), lab))
     return ranked, selected(ranked)
 
 
@@ -29,9 +40,16 @@ def select_top(players: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFr
 def select_by_tournament(players: pl.DataFrame, lab: Lab) -> tuple[pl.DataFrame, pl.DataFrame]:
     """All players, ranked, and the elites with the winners of small random tournaments."""
     recipe, rng = lab.recipe, lab.stream("tournament")
-    winners = list(range(1, recipe.count("elites") + 1))
-    waiting = list(range(len(winners) + 1, len(players) + 1))  # ranks, best first
-    while len(winners) < recipe.count("top"):
-        winners.append(waiting.pop(np.min(rng.integers(len(waiting), size=recipe.tournament_size))))
-    ranked = _with_ranks(players).with_columns(selected=pl.col("rank").is_in(winners))
+    size, winners = len(players) // recipe.islands, []
+    for island in range(recipe.islands):
+        waiting = list(range(island * size + 1, (island + 1) * size + 1))  # places, best first
+        for place in range(recipe.count("top") // recipe.islands):
+            elite = place < recipe.count("elites") // recipe.islands
+            winners.append(
+                waiting.pop(
+                    0 if elite else np.min(rng.integers(len(waiting), size=recipe.tournament_size))
+                )
+            )
+    won = (pl.col("island") * size + _place(lab)).cast(pl.Int64).is_in(winners)
+    ranked = _with_ranks(players).with_columns(selected=won)
     return ranked, selected(ranked)

@@ -27,6 +27,8 @@ def evolve(
     dask: Dask = None,
     direct: Direct = False,
     no_report: bool = False,
+    start_from: list[str] | None = None,
+    allow_changed_code: bool = False,
     runs: Runs = None,
     json: Json = False,
 ) -> None:
@@ -35,7 +37,8 @@ def evolve(
     Parameters
     ----------
     problem
-        farkle-turn (the default), farkle-table, or your own FILE.py:Name.
+        farkle-turn (the default), farkle-table, farkle-match, cribbage-discard, cribbage-table,
+        cribbage-net, cribbage-game, kingdomino-board, kingdomino-draft, or your own FILE.py:Name.
     recipe
         refined (the default), knime, or a TOML file.
     rules
@@ -52,6 +55,10 @@ def evolve(
         Stop cleanly after this long, such as 8h or 30m.
     no_report
         Do not write report.html in the run's folder.
+    start_from
+        Begin a new run with this run's champions among its founders. May be repeated.
+    allow_changed_code
+        Resume although your problem's file has changed.
     """
     from ...flows._evolve import carry_out
     from ...flows._plan import Request, make_plan, named
@@ -60,7 +67,7 @@ def evolve(
 
     request = Request(
         problem, recipe, rules, generations, more, seed, run, read_settings(settings),
-        time_limit, threads, dask, runs, not no_report,
+        time_limit, threads, dask, runs, not no_report, start_from, allow_changed_code,
     )  # fmt: skip
     request = named(request)
     plan = make_plan(request)  # bad input is refused before any server starts

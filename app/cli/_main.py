@@ -11,8 +11,10 @@ from importlib.metadata import version
 from cyclopts import App, CycloptsError, Parameter
 
 from ...evolution._errors import InputError, LudogenError
+from ._cribbage import cribbage
 from ._evolve import evolve
 from ._farkle import farkle
+from ._kingdomino import kingdomino
 from ._output import err
 from ._play import match, play
 from ._questions import query, sql
@@ -31,7 +33,8 @@ for place, entry in enumerate(
     (evolve, sweep, serve, runs, report, query, sql, export, match, play)
 ):
     app.command(entry, sort_key=place)
-app.command(farkle)
+for game in (farkle, cribbage, kingdomino):
+    app.command(game)
 
 
 def _explain(message: str, error: BaseException) -> None:

@@ -1,10 +1,12 @@
 """`ludogen GAME train`, which each game's commands share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._output import command, out
+from ._options import Direct, Json, Rounds, RunName, Runs, Seed, Settings, TimeLimit, read_settings
+from ._output import command, out, print_json
 
 if TYPE_CHECKING:
     from ...flows._training import Trained
@@ -15,8 +17,9 @@ def run_training(
     run: str | None, time_limit: str | None, direct: bool, runs: Path | None,
 ) -> "Trained":  # fmt: skip
     from ...flows._training import carry_out_training, syllabus_of
+    from ...queries._runner import sql
     from ...report._drawing import save_picture
-    from ...report._play_charts import lines_chart
+    from ...report._play_charts import learning_chart
     from ._jobs import run_job
 
     settings = {**settings, **({} if rounds is None else {"rounds": rounds})}
@@ -27,9 +30,8 @@ def run_training(
         "train", stored.name, lambda: carry_out_training(syllabus), direct=direct,
         resume=lambda: again if stored.length() else None,
     )  # fmt: skip
-    curves = stored.history("training").rename({"value": "net"})
-    curves = curves.unpivot(["net", "baseline"], index="round").select("variable", "round", "value")
-    save_picture(lines_chart(curves, "Learning", trained.unit), stored.folder / "learning.png")
+    rounds_so_far = sql("FROM training JOIN runs USING (run)", run=stored.name, runs=runs)
+    save_picture(learning_chart(rounds_so_far), stored.folder / "learning.png")
     return trained
 
 
@@ -39,3 +41,31 @@ def print_trained(trained: "Trained") -> None:
         f"  Best round  {trained.best_round}, with {trained.value:.4g} {trained.unit} in its exam"
     )
     out.print(f"  Plays as    run:{trained.run}\n  Stored in   {trained.folder}")
+
+
+def train_command(game: str) -> Callable[..., None]:
+    def train(
+        *,
+        rounds: Rounds = None,
+        rules: str | None = None,
+        seed: Seed = None,
+        run: RunName = None,
+        settings: Settings = None,
+        time_limit: TimeLimit = None,
+        direct: Direct = False,
+        runs: Runs = None,
+        json: Json = False,
+    ) -> None:
+        """Train a net like the shipped `net`, and keep its best round.
+
+        Parameters
+        ----------
+        rules
+            A preset (default: standard) or a TOML file.
+        """
+        trained = run_training(
+            game, rules, read_settings(settings), rounds, seed, run, time_limit, direct, runs
+        )
+        print_json(asdict(trained)) if json else print_trained(trained)
+
+    return train

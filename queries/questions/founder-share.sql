@@ -15,12 +15,12 @@ WITH RECURSIVE
         FROM (
             SELECT unnest([parent_a, parent_b]) AS parent, share
             FROM line JOIN family USING (player_id)
-            WHERE origin <> 'founder'
+            WHERE origin NOT IN ('founder', 'settler')
         )
         GROUP BY parent
     )
 SELECT player_id, generation, sum(share) AS share, fitness, rank
 FROM line JOIN family USING (player_id)
-WHERE origin = 'founder'
+WHERE origin IN ('founder', 'settler')
 GROUP BY ALL
 ORDER BY share DESC, player_id;

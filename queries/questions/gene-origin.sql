@@ -25,7 +25,7 @@ WITH RECURSIVE
     )
 SELECT
     held.gene, genes.label AS trait, alleles.label AS choice, value,
-    CASE origin WHEN 'founder' THEN 'founder' ELSE 'mutation' END AS origin,
+    CASE WHEN origin IN ('founder', 'settler') THEN origin ELSE 'mutation' END AS origin,
     trail.player_id, generation
 FROM trail
 JOIN family USING (player_id)

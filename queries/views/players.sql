@@ -1,5 +1,5 @@
 -- One row for each player, with its parents. A copy of one player names it as both.
 SELECT
     run, generation, player_id, parent_a, parent_b, origin, mutated_genes, fitness, selected,
-    fitness_se, trials, rank
+    fitness_se, trials, rank, island
 FROM stored.players;
