@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from .flows._outcome import Champion as Champion
     from .flows._outcome import Outcome as Outcome
     from .flows._sweep import sweep as sweep
+    from .flows._tournament import Standings as Standings
+    from .flows._tournament import tournament as tournament
     from .flows._training import Trained as Trained
     from .flows._training import train as train
     from .games._catalog import load_game as load_game
@@ -52,6 +54,7 @@ _MODULES = {
     "flows._outcome": ("Champion", "Outcome"),
     "flows._sweep": ("sweep",),
     "flows._match": ("match",),
+    "flows._tournament": ("Standings", "tournament"),
     "flows._training": ("Trained", "train"),
     "games._catalog": ("load_game",),
     "games._game": ("Advice", "Adviser", "Event", "Game", "Player"),

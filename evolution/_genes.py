@@ -192,10 +192,13 @@ class Ordering(_Discrete):
     def mutate(
         self, rng: np.random.Generator, genomes: np.ndarray, labelled: np.ndarray, step: float
     ) -> np.ndarray:
-        """Each labelled place swaps with a random one."""
+        """Each labelled place swaps with another, at most `step` of the length away."""
         mutants = genomes.copy()
         players, places = np.nonzero(labelled)
         others = rng.integers(len(self), size=len(places))
+        if step:  # near swaps are the likeliest, as small steps are among reals
+            far = np.ceil(max(step * len(self), 1) ** rng.random(len(places))).astype(int)
+            others = np.abs(places + far * rng.choice([-1, 1], len(places))) % len(self)
         for player, place, other in zip(players, places, others, strict=True):
             order = mutants[player]
             order[place], order[other] = order[other], order[place]

@@ -12,6 +12,8 @@ from ..store._export import as_json
 from ..store._run import Run
 from ._outcome import Outcome
 from ._sweep import RESULTS, by_variant
+from ._tournament import Standings
+from ._training import Trained
 
 MAX_ROWS = 100
 _STATISTICS = ("generation", "best", "mean", "top_mean", "diversity", "holdout", "exact")
@@ -26,6 +28,13 @@ def publish(title: str, result: object) -> None:
         # Indented as code, so that a problem's own words stay text.
         text = indent("\n".join(result.summary()), "    ")
         create_markdown_artifact(f"# Champion\n\n{text}", key=f"{key}-champion")
+    elif isinstance(result, Standings):
+        _table(f"{key}-ratings", result.ratings)
+    elif isinstance(result, Trained):
+        _table(
+            f"{key}-rounds",
+            Run(result.run, result.folder.parent).history("training").tail(MAX_ROWS),
+        )
     elif isinstance(result, pl.DataFrame):
         _table(f"{key}-results", by_variant(result) if result.schema == RESULTS else result)
 

@@ -13,12 +13,14 @@ from prefect.logging import get_run_logger
 from prefect.states import Completed, Failed
 
 from ..evolution._errors import LudogenError
+from ..store._players import names_a_file
 from ..store._writer import BusyError
 from ._evolve import carry_out
 from ._flows import watched
 from ._plan import Request, named
 from ._serving import Serving
 from ._sweep import carry_out_all, requests_of
+from ._tournament import Entry, carry_out_tournament, draw_of
 
 Arguments = ParamSpec("Arguments")
 
@@ -146,4 +148,52 @@ def sweep(
     _say(f"Sweep {title}: {results['value'].count()} of {len(results)} runs stored.")
 
 
-FLOWS = (evolve, sweep)
+@_deployed
+def tournament(
+    game: str | None = None,
+    entrants: list[str] | str | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    rules: str | None = None,
+    run: str | int | None = None,
+    move_seconds: float = 10,
+) -> None:
+    """A round robin with rotated seats and shared luck, rated by Bradley–Terry.
+
+    Args:
+        game: farkle, cribbage or kingdomino.
+        entrants: Built-ins, run:NAME, run:NAME@GENERATION, remote:NAME, or allowed files.
+        games: For each pair (1,000 if empty, or 20 if anyone is remote).
+        seed: The same seed gives the same deals (0 if empty).
+        rules: A preset, or an allowed TOML file.
+        run: The run's name. A stored run resumes, and supplies whatever is left empty.
+        move_seconds: A remote entrant that takes longer over a move forfeits that game.
+    """
+    serving = Serving.inherited()
+    listed = entrants.replace(", ", " ").split() if isinstance(entrants, str) else entrants or []
+    serving.admit(rules, *filter(names_a_file, listed))
+    name = None if run is None else str(run)
+    draw = draw_of(
+        Entry(
+            game,
+            listed,
+            games,
+            seed,
+            name,
+            rules,
+            serving.arena,
+            move_seconds,
+            serving.threads,
+            serving.runs,
+        )
+    )
+    ratings = watched(draw.run.name, lambda: carry_out_tournament(draw)).ratings
+    _say(
+        "\n".join(
+            f"{rating:6.0f}  {player}"
+            for player, rating in ratings.select("player", "rating").rows()
+        )
+    )
+
+
+FLOWS = (evolve, sweep, tournament)

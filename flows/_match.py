@@ -114,8 +114,6 @@ def _store(
     run: Run, game: AnyGame, seed: int, settings: dict[str, Any], rows: pl.DataFrame
 ) -> None:
     with write_run(run) as writer:
-        if run.exists():
-            raise InputError(f"There is already a run named {run.name}. Pick another --run.")
         rules = game.rules.model_dump(mode="json")
         writer.create(
             Manifest(kind="match", problem=game.name, rules=rules, recipe=settings, seed=seed)

@@ -20,7 +20,7 @@ def file_named(name: object) -> Path | None:
     if isinstance(name, str) and _user_code.is_code(name):
         return _user_code.file_of(name).resolve()
     if isinstance(name, str | Path) and names_a_file(name):
-        return Path(name).expanduser().resolve()
+        return Path(str(name).strip()).expanduser().resolve()
     return None
 
 
@@ -29,6 +29,7 @@ class Serving(BaseModel):
     files: list[Path]
     threads: int | None
     dask: str | None
+    arena: str | None = None
     lock: Path
     """Held by `serve` while it lives."""
 

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..evolution._errors import InputError, missing_extra
+from ..evolution._errors import missing_extra
 from ..evolution._settings import with_plain_keys
 from ..evolution._streams import check_seed, stream
 from ..evolution._text import as_seconds
@@ -89,10 +89,7 @@ def syllabus_of(
 def carry_out_training(syllabus: Syllabus) -> Trained:
     run = syllabus.run
     with write_run(run) as writer:
-        if not run.exists():
-            writer.create(syllabus.manifest)
-        elif run.manifest.started != syllabus.manifest.started:
-            raise InputError(f"Run {run.name} was started meanwhile. Pick another --run.")
+        writer.create(syllabus.manifest)
         writer.start({"rounds": syllabus.course.rounds})
         writer.outcome = _loop(syllabus, writer)
     best = run.read("training", run.round(), key="round").row(0, named=True)

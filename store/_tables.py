@@ -107,6 +107,11 @@ EMPTY = {
     "players": PLAYERS,
     "games": GAMES,
     "training": TRAINING,
+    "ratings": pl.Schema(
+        {"player": pl.String}
+        | dict.fromkeys(("rating", "low", "high", "win_rate"), pl.Float64)
+        | {"games": pl.Int64, "forfeits": pl.Int64, "against": pl.List(pl.Float64)}
+    ),
     "genomes": pl.Schema(
         zip(GENOMES, (pl.Int32, pl.Int64, pl.List(pl.UInt8), pl.List(pl.UInt8)), strict=True)
     ),

@@ -33,8 +33,11 @@ class Writer:
                 replace(path, as_parquet(make()))
 
     def create(self, manifest: Manifest) -> None:
-        """Until its manifest is there, a folder is not a run."""
-        manifest.write(self.run.manifest_file)
+        """Until its manifest is there, a folder is not a run. Giving it its own again is fine."""
+        if not self.run.exists():
+            manifest.write(self.run.manifest_file)
+        elif self.run.manifest.started != manifest.started:
+            raise StoreError(f"Run {self.run.name} was started meanwhile. Pick another --run.")
 
     def start(self, settings: Mapping[str, Any], problem_code: str | None = None) -> None:
         """Check what is stored, and record the adjustable settings as they now stand."""

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from cyclopts import App, CycloptsError, Parameter
 
 from ...evolution._errors import InputError, LudogenError
+from ._arena import arena, tournament
 from ._cribbage import cribbage
 from ._evolve import evolve
 from ._farkle import farkle
@@ -29,9 +30,10 @@ app = App(
     version=lambda: version("ludogen"),
     default_parameter=Parameter(negative=(), show_default=False),
 )
-for place, entry in enumerate(
-    (evolve, sweep, serve, runs, report, query, sql, export, match, play)
-):
+COMMANDS = (
+    evolve, sweep, serve, runs, report, query, sql, export, match, play, tournament, arena,
+)  # fmt: skip
+for place, entry in enumerate(COMMANDS):
     app.command(entry, sort_key=place)
 for game in (farkle, cribbage, kingdomino):
     app.command(game)

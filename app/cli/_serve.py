@@ -30,6 +30,7 @@ def serve(
     more: MaybeWhole = None,
     time_limit: str | None = None,
     allow: list[str] | None = None,
+    arena: str | None = None,
     threads: Threads = None,
     dask: Dask = None,
     runs: Runs = None,
@@ -61,6 +62,8 @@ def serve(
         Stop each night's work cleanly after this long, such as 6h.
     allow
         A file of yours that launched runs may name. May be repeated.
+    arena
+        The arena that a tournament's remote entrants join (default: http://127.0.0.1:8000).
     """
     from ...tasks._prefect_settings import apply_defaults
 
@@ -93,7 +96,9 @@ def serve(
     if not (configured := configured_url()):
         port = free_port(port)
     with _deployer.only_serve() as lock:
-        Serving(runs=store, files=files, threads=threads, dask=dask, lock=lock).hand_down()
+        Serving(
+            runs=store, files=files, threads=threads, dask=dask, arena=arena, lock=lock
+        ).hand_down()
         err.print(f"Using Prefect at {configured}." if configured else "Starting Prefect.")
         with nullcontext(configured) if configured else own_server(port) as api:
 

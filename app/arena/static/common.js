@@ -1,0 +1,80 @@
+// What every page shares. All text goes in as text nodes, so a name can never be markup.
+
+export function h(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const drawn = ["svg", "circle", "rect", "text"].includes(name);
+  const node = drawn ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
+  node.classList.add(...classes.filter(Boolean));
+  for (const [key, value] of Object.entries(properties)) {
+    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else if (key.startsWith("aria-") ? value != null : value !== false && value != null) node.setAttribute(key, value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return node;
+}
+
+// Redraws, and gives the keyboard's focus back to the same control, or else to the first in play.
+export function draw(parent, ...children) {
+  const had = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const idle = had || document.activeElement === document.body;
+  parent.replaceChildren(h("div.contents", {}, children));
+  const same = had && parent.querySelector(`[data-key="${CSS.escape(had)}"]:enabled`);
+  if (idle) (same || parent.querySelector(".play button:enabled"))?.focus({ preventScroll: true });
+}
+
+export async function call(path, { body, token, signal } = {}) {
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers, signal });
+  const answer = await response.json();
+  if (!response.ok) throw Object.assign(new Error(answer.detail), { status: response.status });
+  return answer;
+}
+
+export function notify(error) {
+  const notice = document.getElementById("notice");
+  if (error?.name === "AbortError") return;
+  notice.textContent = error instanceof TypeError ? "The arena is not answering. Your game is safe." : (error?.message ?? "");
+  notice.hidden = !error;
+}
+
+export const number = (value) => value.toLocaleString("en");
+export const title = (text) => text[0].toUpperCase() + text.slice(1);
+export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, n) => first + n);
+export const worth = (value, unit) => (unit === "chance of winning" ? `${(100 * value).toFixed(2)}%` : value.toFixed(2));
+
+export const button = (key, label, onclick, properties = {}) =>
+  h(`button.${properties.kind ?? ""}`, { type: "button", "data-key": key, onclick, ...properties, kind: null }, label);
+
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+
+export const select = (name, options, chosen, onchange) =>
+  h("select", { name, "data-key": name, onchange: onchange ?? (() => {}) },
+    options.map(([value, label]) => h("option", { value, selected: value === String(chosen) }, label)));
+
+export const remembered = (key, otherwise) => JSON.parse(localStorage.getItem(key)) ?? otherwise;
+export const remember = (key, value) => localStorage.setItem(key, JSON.stringify(value));
+
+const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+export const die = (face) =>
+  h("svg.die", { viewBox: "0 0 40 40", role: "img", "aria-label": face },
+    h("rect", { x: 1, y: 1, width: 38, height: 38, rx: 8 }),
+    PIPS[face - 1].map((pip) => h("circle", { cx: 10 + 10 * (pip % 3), cy: 10 + 10 * Math.floor(pip / 3), r: 3.6 })));
+
+const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
+
+export function card(name) {
+  if (!name) return h("span.card.back", { role: "img", "aria-label": "a hidden card" });
+  const rank = name[0].replace("T", "10"), [symbol, suit] = SUITS[name[1]];
+  return h(`span.card.${suit}`, { role: "img", "aria-label": `${rank} of ${suit}` }, h("b", {}, rank), `${symbol}\ufe0e`);
+}
+
+export const piece = (name) => (name.length === 1 ? die(Number(name)) : card(name));
+
+export function ranking({ unit, note, moves }, choose) {
+  const row = ({ move, text, value }, place) => {
+    const words = [h("b", {}, worth(value, unit)), h("span", {}, title(text))];
+    return h("li", {}, choose ? button(`hint${place}`, words, () => choose(move)) : h("div", {}, words));
+  };
+  return [h("ol.ranking", {}, moves.map(row)), h("p.aside", {}, `By ${unit}. ${note ?? ""}`)];
+}

@@ -1,0 +1,23 @@
+// Finished tournaments: ratings with their intervals, and who beat whom.
+import { call, draw, h, number, title } from "./common.js";
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+function standings({ run, game, ratings, win_matrix }) {
+  const low = Math.min(...ratings.map((row) => row.low)), span = Math.max(...ratings.map((row) => row.high)) - low || 1;
+  const bar = (row) => h("span.interval", { style: `margin-left: ${(100 * (row.low - low)) / span}%; width: ${(100 * (row.high - row.low)) / span}%` });
+  const against = (share) => h("td", { style: share !== null && `background: hsl(${share > 0.5 ? 205 : 30} 80% 55% / ${Math.abs(share - 0.5)})` }, share === null ? "" : percent(share));
+  return h("section.panel", {}, h("h2", {}, `${title(game)}: ${run}`),
+    h("div.scroll", { tabindex: 0 }, h("table", {},
+      h("tr", {}, ["Player", "Rating", "95% interval", "", ...ratings.map((_, place) => `v ${place + 1}`), "Games"].map((name) => h("th", {}, name))),
+      ratings.map((row, place) => h("tr", {}, h("th", {}, `${place + 1}. ${row.player}`), h("td", {}, h("b", {}, Math.round(row.rating))),
+        h("td", {}, `${Math.round(row.low)} to ${Math.round(row.high)}`), h("td.bar", {}, bar(row)), win_matrix[place].map(against), h("td", {}, number(row.games)))))));
+}
+
+export async function ratings(root, signal) {
+  const tournaments = await call("tournaments", { signal });
+  draw(root, h("h1", {}, "Ratings"),
+    tournaments.length ? h("p.aside", {}, "A lead of 100 wins 64% of games.")
+      : h("p", {}, "There is no tournament yet. Try ", h("code", {}, "ludogen tournament farkle naive evolved perfect")),
+    tournaments.map(standings));
+}
