@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from .evolution._problem import Contest as Contest
     from .evolution._problem import Problem as Problem
     from .evolution._problem import Scores as Scores
+    from .flows._check import Finding as Finding
+    from .flows._check import check as check
     from .flows._evolve import evolve as evolve
     from .flows._match import match as match
     from .flows._net_sweep import sweep_nets as sweep_nets
@@ -49,6 +51,7 @@ _MODULES = {
     "evolution._errors": ("InputError", "LudogenError", "ProblemError", "StoreError"),
     "evolution._genes": ("Choices", "Ordering", "Reals"),
     "evolution._problem": ("Contest", "Problem", "Scores"),
+    "flows._check": ("Finding", "check"),
     "flows._evolve": ("evolve",),
     "flows._net_sweep": ("sweep_nets",),
     "flows._outcome": ("Champion", "Outcome"),

@@ -68,7 +68,16 @@ def load(reference: str) -> Any:
     return defined[name]
 
 
-def user_modules() -> list[ModuleType]:
+def pickled_by_value(value: object) -> bytes:
+    """With the user's code inside, so that whoever unpickles it needs none of their files."""
+    import cloudpickle
+
+    for module in _user_modules():
+        cloudpickle.register_pickle_by_value(module)
+    return cloudpickle.dumps(value)
+
+
+def _user_modules() -> list[ModuleType]:
     """The loaded files, and the helpers that they imported from beside them."""
     folders = {str(Path(file).parent) for file in _loaded}
     return [

@@ -78,7 +78,8 @@ def solve(
 ) -> tuple[Checkpoint, float]:
     """SciPy's second-order methods, on all examples at once. They keep no state between calls."""
     net = checkpoint.net
-    design, (start, unflatten) = (net.kind, net.transfer), ravel_pytree(net.weights)
+    design: Design = net.kind, net.transfer
+    start, unflatten = ravel_pytree(net.weights)
 
     def in_doubles(function: Callable[..., Any]) -> Callable[[np.ndarray], Any]:
         compiled = jax.jit(function)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,6 +16,9 @@ _INNER: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "_nrt": False,
 }
+
+whole: Callable[[Any], int] = cast(Any, np.int64)
+"""Widens a number in a kernel, where `int` would leave a byte a byte."""
 
 
 def kernel(function: Function) -> Function:

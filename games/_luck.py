@@ -9,7 +9,7 @@ import hashlib
 import numpy as np
 
 from ..evolution._streams import check_seed
-from ._kernels import helper
+from ._kernels import helper, whole
 
 _GOLDEN, _MIX_A, _MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _WORD = 2**64 - 1
@@ -29,9 +29,9 @@ def luck(seed: np.uint64, index: int) -> np.uint64:
 
 
 @helper
-def below(seed: np.uint64, index: int, count: int) -> np.int64:
+def below(seed: np.uint64, index: int, count: int) -> int:
     """A number from 0 to count - 1, for a count of up to 65,536."""
-    return np.int64((luck(seed, index) >> np.uint64(16)) * np.uint64(count) >> np.uint64(48))
+    return whole((luck(seed, index) >> np.uint64(16)) * np.uint64(count) >> np.uint64(48))
 
 
 @helper

@@ -51,7 +51,7 @@ def lines_chart(rows: pl.DataFrame, title: str, y_title: str) -> str:
     """The first column names the lines, the second is across and the third is up."""
     name, across, up = rows.columns[:3]
     order = rows[name].unique(maintain_order=True).to_list()
-    scale = alt.Scale(domain=order, **({"scheme": "tableau20"} if len(order) > 10 else {}))
+    scale = alt.Scale(domain=order, scheme="tableau20" if len(order) > 10 else alt.Undefined)
     chart = (
         plot(rows)
         .mark_line(strokeWidth=2, point=rows[across].n_unique() < 15)

@@ -56,7 +56,7 @@ def _stored(name: str, runs: Runs) -> tuple[Run, int]:
         raise InputError(
             f"Write run:NAME, run:NAME:PLAYER_ID or run:NAME@GENERATION, not {quoted(name)}."
         )
-    run, number = open_run(parts[1], runs, kind=None), parts[3] and int(parts[3])
+    run, number = open_run(parts[1], runs, kind=None), int(parts[3]) if parts[3] else None
     if run.manifest.kind == "training":
         return run, run.round(number)
     if run.manifest.kind != "evolution":

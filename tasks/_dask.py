@@ -12,12 +12,11 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-import cloudpickle
 from distributed import Client, KilledWorker
 from prefect_dask.task_runners import DaskTaskRunner
 
 from ..evolution._errors import LudogenError, ProblemError
-from ..evolution._user_code import user_modules
+from ..evolution._user_code import pickled_by_value
 
 Result = TypeVar("Result")
 
@@ -50,8 +49,6 @@ class _Call:
 class _Cluster:
     def __init__(self, client: Client) -> None:
         self._client = client
-        for module in user_modules():
-            cloudpickle.register_pickle_by_value(module)
 
     def count(self) -> int:
         deadline = time.monotonic() + WORKER_SECONDS
@@ -72,7 +69,7 @@ class _Cluster:
         self, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]
     ) -> list[Result]:
         try:
-            payloads = [cloudpickle.dumps(_Call(function, arguments)) for arguments in calls]
+            payloads = [pickled_by_value(_Call(function, arguments)) for arguments in calls]
         except (pickle.PicklingError, TypeError) as error:
             raise ProblemError(f"The problem cannot be sent to Dask's workers: {error}.") from None
         with _explained():

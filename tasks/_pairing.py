@@ -39,7 +39,7 @@ class Field:
 @node("Match")
 def play_leg(leg: Leg, field: Field, workers: Workers, arena: ArenaClient) -> pl.DataFrame:
     """Every pair meets the same deals, and plays each from both seats."""
-    names, entrants = ([each[n] for n in leg.pair] for each in (field.names, field.entrants))
+    names, entrants = [field.names[n] for n in leg.pair], [field.entrants[n] for n in leg.pair]
     lineups = rotations(2, 0, leg.games)
     local = [entrant for entrant in entrants if not isinstance(entrant, str)]
     if len(local) == 2:

@@ -10,6 +10,8 @@ import psutil
 from polars.testing import assert_frame_equal
 
 import ludogen
+from ludogen.games.farkle._scoring import keeps_of
+from ludogen.games.farkle._turn import check_move, dice_left
 
 ROOT = Path(__file__).parents[1]
 LUDOGEN = [sys.executable, "-m", "ludogen"]
@@ -67,3 +69,26 @@ def alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def referee_turn(choose, throw, rules):
+    """What `choose(roll, total)` banks in a Farkle turn, on the dice of `throw(count)`."""
+    total, count = 0, 6
+    while keeps := keeps_of(roll := throw(count), rules):
+        move = choose(roll, total)
+        check_move(move, roll, total, rules, rules.min_bank)
+        total += keeps[move.keep]
+        if move.action == "bank":
+            return total
+        count = dice_left(roll, move.keep)
+    return 0
+
+
+def kill_now_and_then(arguments, run, length, kills=3):
+    """SIGKILL a command each time that it has stored something more, short of `length`."""
+    for _ in range(kills):
+        before = run.length()
+        with launch(*arguments) as process:
+            wait_until(lambda before=before: run.length() > before or process.poll() is not None)
+            process.kill()
+        assert before < run.length() < length

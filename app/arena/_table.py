@@ -32,7 +32,8 @@ class Table:
         self.record, self.game, self._luck = record, game, SecretLuck(record.key)
         self.state = game.start(len(record.seats), self._luck)
         self.history = [Played(None, None, None, game.view(self.state, None).events)]
-        self.forfeit, self.trouble = record.forfeit, None
+        self.forfeit = record.forfeit
+        self.trouble: str | None = None
         self.changed = asyncio.Event()
         self.minder: asyncio.Task[None] | None = None
         """It moves for the computer seats, and watches the clock."""

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from ._options import Dask, Direct, Json, MaybeWhole, Runs, Settings, Threads, read_settings
@@ -103,3 +104,27 @@ def _summarise(outcome: "Outcome", again: list[str], runs: Path | None, reported
         [*again, "--more", "50", *patience],
     ):
         out.print(f"  {command(*words, runs=runs)}")
+
+
+def check(problem: str, /, *, rules: str | None = None, json: Json = False) -> int:
+    """Test a problem of your own for what evolution relies on. It exits with 1 if any test fails.
+
+    Parameters
+    ----------
+    problem
+        FILE.py:Name.
+    rules
+        Rules to give it, if it takes any.
+    """
+    from ...flows._check import check
+
+    findings = check(problem, rules=rules)
+    passed = all(finding.ok for finding in findings)
+    if json:
+        print_json({"ok": passed, "checks": list(map(asdict, findings))})
+    else:
+        for finding in findings:
+            out.print(f"{'ok  ' if finding.ok else 'FAIL'}  {finding.name}")
+            if finding.detail:
+                out.print(indent(finding.detail, "      "))
+    return int(not passed)

@@ -13,7 +13,7 @@ from cyclopts import App, CycloptsError, Parameter
 from ...evolution._errors import InputError, LudogenError
 from ._arena import arena, tournament
 from ._cribbage import cribbage
-from ._evolve import evolve
+from ._evolve import check, evolve
 from ._farkle import farkle
 from ._kingdomino import kingdomino
 from ._output import err
@@ -31,7 +31,7 @@ app = App(
     default_parameter=Parameter(negative=(), show_default=False),
 )
 COMMANDS = (
-    evolve, sweep, serve, runs, report, query, sql, export, match, play, tournament, arena,
+    evolve, sweep, serve, runs, report, query, sql, export, match, play, tournament, arena, check,
 )  # fmt: skip
 for place, entry in enumerate(COMMANDS):
     app.command(entry, sort_key=place)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels import helper, kernel, routine
+from .._kernels import helper, kernel, routine, whole
 from .._luck import below
 from ._features import OF_A_PLAY
 from ._pegging import WIN, Peg, face_at, fits, pegged, search_plays, weigh_play
@@ -67,7 +67,7 @@ def rate_splits(
     style, best = seating.discarding[player], 0
     for split in range(len(SPLITS)):
         four, (a, b) = kept(deal, split), thrown(deal, split)
-        value = seating.throws[player, np.int64(dealer), a >> 2, b >> 2]
+        value = seating.throws[player, whole(dealer), a >> 2, b >> 2]
         if style == Style.WEIGHER:
             value += seating.keeps[player, 2 * keep_of(t, four) + is_flush(four)]
         elif style == Style.RANDOM:

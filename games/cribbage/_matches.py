@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._kernels import kernel, routine
+from .._kernels import kernel, routine, whole
 from .._luck import STEPS, TOSSES, shuffle
 from .._results import Results
 from ._cards import JACK
@@ -56,7 +56,7 @@ def _deal(
     for card in range(52):
         deck[card] = card
     shuffle(seed, number * STEPS, deck, 52, 13)
-    cut = np.int64(deck[12])
+    cut = whole(deck[12])
     for seat in range(2):
         own, six = seats[seat], deck[6 * seat : 6 * seat + 6]
         own[_UNSEEN] = FULL_DECK - (16 << 4 * (cut >> 2))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels import helper, routine
+from .._kernels import helper, routine, whole
 from .._luck import below
 from ._scoring import LIMIT
 from ._tables import Tables
@@ -180,7 +180,7 @@ def search_plays(t: Tables, peg: Peg, values: np.ndarray) -> None:
             face_at(all_four, 2),
             face_at(all_four, 3),
         )
-        other_show = np.int64(t.points[t.keep[a - 1, b - 1, c - 1, d - 1], peg.cut - 1])
+        other_show = whole(t.points[t.keep[a - 1, b - 1, c - 1, d - 1], peg.cut - 1])
         for place in range(4):
             if fits(face_at(peg.hand, place), peg.count):
                 best = -1000.0

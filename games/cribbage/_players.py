@@ -58,10 +58,13 @@ class Compiled(Player[View, Move]):
         if view.cut:
             values = rate_hand(tables(), self._seating, _peg_of(view), seed)
             return best_first(moves, [values[view.hand.index(move.cards[0])] for move in moves])
-        needs = [view.rules.target - view.scores[seat] for seat in (own, 1 - own)]
+        need, other_need = (view.rules.target - view.scores[seat] for seat in (own, 1 - own))
         deals = as_deal(view.hand)[None]
         return best_first(
-            moves, rate_deals(tables(), self._seating, deals, own == view.dealer, *needs, seed)[1]
+            moves,
+            rate_deals(tables(), self._seating, deals, own == view.dealer, need, other_need, seed)[
+                1
+            ],
         )
 
     def move(self, view: View, rng: np.random.Generator) -> Move:

@@ -10,7 +10,7 @@ import polars as pl
 from ...evolution._genes import Reals
 from ...evolution._problem import Problem, Scores
 from .._contest import MarginContest
-from .._kernels import kernel
+from .._kernels import kernel, whole
 from .._nets import Net, shapes
 from ._cards import RANKS
 from ._choosing import Seat, Style
@@ -68,7 +68,7 @@ class _Discarding(Problem):
 def _total(points: np.ndarray, splits: np.ndarray) -> np.ndarray:
     total, squares = 0, 0
     for deal in range(len(points)):
-        scored = np.int64(points[deal, np.uint64(splits[deal])])
+        scored = whole(points[deal, np.uint64(splits[deal])])
         total, squares = total + scored, squares + scored * scored
     return np.array([total, squares])
 

@@ -135,8 +135,8 @@ def at_the_top(offers: Offers, dice: int, banked: float, farkled: float) -> floa
 @helper
 def row_after(offers: Offers, keep: int, total: int, top: int) -> np.uint64:
     """Where a keep leads, in a flat table of [total, dice]."""
-    keep = np.uint64(keep)  # so that Numba does not check for a negative index
-    return np.uint64(min(total + offers.gain[keep], top) * ROWS + offers.left[keep])
+    at = np.uint64(keep)  # so that Numba does not check for a negative index
+    return np.uint64(min(total + offers.gain[at], top) * ROWS + offers.left[at])
 
 
 @routine
@@ -173,12 +173,3 @@ def rolling_chances(offers: Offers, banks: np.ndarray, farkled: float) -> np.nda
     rolling = np.zeros((len(banks), ROWS))
     fill_turn(offers, banks, len(banks) - 1, farkled, rolling, np.zeros(rolling.size))
     return rolling
-
-
-@kernel
-def turn_payoffs(chances: Chances, own: int, other: int) -> tuple[np.ndarray, float]:
-    """The chance after banking each total up to the top, and after a farkle."""
-    banks = np.zeros(top_total(chances, own, other) + 1)
-    for total in range(len(banks)):
-        banks[total] = after_bank(chances, own, other, total)
-    return banks, after_farkle(chances, own, other)

@@ -6,7 +6,7 @@ from typing import TypeGuard
 import numpy as np
 
 from .._game import Player
-from .._kernels import either, helper, kernel
+from .._kernels import either, helper, kernel, whole
 from .._luck import below
 from .._nets import run_packed
 from ._chances import after_bank, after_farkle, fill_turn, top_total
@@ -61,7 +61,7 @@ def _by_threshold(
     keep = arrays.most[roll]
     behind = spot.opponent - spot.score - total * step >= numbers[2]
     few = arrays.left[roll, keep] <= numbers[1] - behind
-    least = max(spot.useful, np.int64(numbers[0]))
+    least = max(spot.useful, whole(numbers[0]))
     return 2 * keep + (few & _may_bank(arrays, roll, keep, total, least))
 
 
@@ -133,8 +133,8 @@ def _by_net(
 @helper
 def pair_of(goal: int, step: int, target: int, spot: Spot) -> tuple[int, int]:
     """The solved position that is nearest. Only a penalty can put scores between them."""
-    own = min(max(spot.score // step, np.int64(spot.on_board)), goal - 1)
-    other = max(spot.opponent // step, np.int64(spot.opponent_on_board))
+    own = min(max(spot.score // step, whole(spot.on_board)), goal - 1)
+    other = max(spot.opponent // step, whole(spot.opponent_on_board))
     return own, min(other, goal - 1) if spot.opponent < target else max(other, goal)
 
 
@@ -186,7 +186,7 @@ def choose(
         return _by_threshold(arrays, seating.numbers[player], seating.terms.step, spot, roll, total)
     if style == Style.TABLE:
         level = min(seating.first_level[player] + total, seating.first_level[player + 1] - 1)
-        move = np.int64(seating.moves[level, roll])
+        move = whole(seating.moves[level, roll])
         return move if _may_bank(arrays, roll, move >> 1, total, spot.useful) else move & ~1
     if style == Style.NET:
         return _by_net(arrays, seating, player, spot, roll, total, rolls, seed, toss)

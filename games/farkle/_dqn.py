@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from ...evolution._streams import trial_seed
-from .._kernels import kernel
+from .._kernels import kernel, whole
 from .._lesson import Checkpoint, Course, Experience, Layers, Lesson
 from .._nets import Net
 from .._playing import game_seeds, no_results, play_games, rotations
@@ -44,7 +44,7 @@ def _seen(arrays: Arrays, terms: Terms, log: np.ndarray) -> tuple[np.ndarray, np
     inputs, actions = np.zeros((len(log), INPUTS), np.float32), np.zeros(len(log), np.uint8)
     for place in range(len(log)):
         row = log[place]
-        spot = spot_of(terms, np.int64(row[2]), np.int64(row[3]), row[4] > 0, True, row[5] > 0)
+        spot = spot_of(terms, whole(row[2]), whole(row[3]), row[4] > 0, True, row[5] > 0)
         actions[place] = fill_inputs(
             arrays, terms.step, terms.target, spot, row[6], row[7], row[8], inputs[place]
         )
@@ -74,7 +74,7 @@ class DqnLesson(Lesson):
         seeds = game_seeds(trial_seed(seed, number, "practice"), "games", 0, len(lineups))
         results = no_results(lineups)
         log = log[: play(arrays, seating, memo_for(template, seats), lineups, seeds, results, log)]
-        logged = dict(zip(LOGGED, log.T.astype(np.int64), strict=True))
+        logged: dict[str, np.ndarray] = dict(zip(LOGGED, log.T.astype(np.int64), strict=True))
         game, seat, roll, move = logged["game"], logged["turn"] % 2, logged["roll"], logged["move"]
         kept = arrays.dice[roll] - arrays.left[roll, move >> 1] % ALL_DICE
         action = np.where(move & 1, BANK, kept - 1)

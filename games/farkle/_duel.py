@@ -4,7 +4,7 @@ import numpy as np
 
 from ...evolution._errors import InputError
 from .._game import Player
-from .._kernels import kernel, routine
+from .._kernels import kernel, routine, whole
 from ._choosing import choose, is_compiled
 from ._dice import ALL_DICE
 from ._rules import Rules, RulesLike, load_rules
@@ -81,7 +81,7 @@ def _follow_turn(
             for place in range(first[player, dice], first[player, dice + 1]):
                 roll, chance = rolls[player, place], here * weights[player, place]
                 move = choose(arrays, seating, memo, player, spot, roll, total, 0, np.uint64(0), 0)
-                after = min(total + arrays.gain[roll, move >> 1], len(rolling) - 1)
+                after = min(total + whole(arrays.gain[roll, move >> 1]), len(rolling) - 1)
                 top = max(top, after)
                 if move & 1:
                     banked[after] += chance

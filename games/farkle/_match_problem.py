@@ -13,7 +13,7 @@ from ._duel import exact_win_rate, not_exact
 from ._game import Farkle
 from ._players import MaxTurn, Perfect, Weigher
 from ._referee import position
-from ._rules import RulesLike
+from ._rules import RulesLike, load_rules
 from ._scoring import keeps_of
 from ._seating import terms_of
 from ._template import template_of
@@ -47,8 +47,8 @@ class MatchProblem(GameContest):
     exact_every = 50
 
     def __init__(self, rules: RulesLike = "standard") -> None:
-        self.game = Farkle(rules)
-        self.rules = self._rules = self.game.rules
+        self.rules = self._rules = load_rules(rules)
+        self.game = Farkle(self._rules)
         template = template_of(self._rules)
         by_dice = {
             "hope": (0.0, float(template.arrays.gain.max() * template.step)),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._kernels import either, kernel, routine
+from .._kernels import either, kernel, routine, whole
 from .._luck import STEPS, TOSSES, below
 from .._playing import no_results
 from .._results import Results
@@ -86,7 +86,7 @@ def _play(
                     row[4], row[5], row[6] = spot.on_board, last, roll
                     row[7], row[8], row[9] = total, rolls, move
                 total += arrays.gain[roll, move >> 1]
-                dice, rolls = np.int64(arrays.left[roll, move >> 1]), rolls + 1
+                dice, rolls = whole(arrays.left[roll, move >> 1]), rolls + 1
             if move & 1:
                 scores[seat] += total * terms.step
                 on_board[seat], farkles[seat] = True, 0
@@ -137,7 +137,7 @@ def _race(
     rules, behinds = np.zeros(len(seating.style), i32), np.zeros(len(seating.style), i32)
     for player, numbers in enumerate(seating.numbers):
         rules[player] = i32(numbers[0]) << 3 | i32(numbers[1])
-        behinds[player] = -(-np.int64(numbers[2]) // terms.step)
+        behinds[player] = -(-whole(numbers[2]) // terms.step)
     started, finished, any_over = 0, 0, True
     while finished < len(seeds):
         for lane in range(lanes * any_over):
@@ -158,7 +158,7 @@ def _race(
             behind[lane], other_behind[lane] = behinds[lineups[new, 0]], behinds[lineups[new, 1]]
         for lane in range(lanes):
             throws = THROWS[np.uint64(dice[lane])]
-            place = np.int64(turn[lane]) * STEPS + rolls[lane]
+            place = whole(turn[lane]) * STEPS + rolls[lane]
             outcome[lane] = outcomes[np.uint64(throws + below(seed[lane], place, throws))]
         any_over = False
         for lane in range(lanes):

@@ -6,15 +6,16 @@ import numpy as np
 
 from ...evolution._errors import InputError
 from .._game import WINNING, Advice, Adviser, best_first
+from .._kernels import kernel
 from .._nets import Net
-from ._chances import rolling_chances, turn_payoffs
+from ._chances import Chances, after_bank, after_farkle, rolling_chances, top_total
 from ._choosing import ACTIONS, INPUTS, Compiled, pair_of, standing_of
 from ._dice import ALL_DICE
 from ._duel import not_exact
 from ._exact import solution_of
-from ._rules import Rules, RulesLike, load_rules
+from ._rules import RulesLike, load_rules
 from ._scoring import keeps_of
-from ._seating import Seat, Spot, Style
+from ._seating import Seat, Spot, Style, Terms, terms_of
 from ._solver import chances_of
 from ._template import NEVER, Template, template_of
 from ._turn import Move, dice_left
@@ -132,8 +133,15 @@ class Perfect(Compiled, Adviser[View, Move]):
 
 def turn_chances(view: View) -> tuple[np.ndarray, np.ndarray]:
     """The mover's chance after banking each total, and on rolling from [total, dice]."""
-    rules: Rules = view.rules
-    chances, spot = chances_of(rules), Spot(*standing_of(view)[:4], 0, 0, 0, 0, 0)
-    pair = pair_of.py_func(chances.goal, template_of(rules).step, rules.target, spot)  # pyright: ignore[reportFunctionMemberAccess]
-    banked, farkled = turn_payoffs(chances, *map(int, pair))
+    chances, spot = chances_of(view.rules), Spot(*standing_of(view)[:4], 0, 0, 0, 0, 0)
+    banked, farkled = _payoffs(chances, terms_of(template_of(view.rules)), spot)
     return banked, rolling_chances(chances.offers, banked, farkled)
+
+
+@kernel
+def _payoffs(chances: Chances, terms: Terms, spot: Spot) -> tuple[np.ndarray, float]:
+    own, other = pair_of(chances.goal, terms.step, terms.target, spot)
+    banks = np.zeros(top_total(chances, own, other) + 1)
+    for total in range(len(banks)):
+        banks[total] = after_bank(chances, own, other, total)
+    return banks, after_farkle(chances, own, other)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels import helper
+from .._kernels import helper, whole
 from .._nets import MAX_WIDTH
 from ._chances import ROWS, Chances, unsolved
 from ._solver import chances_of
@@ -88,8 +88,8 @@ def spot_of(
 ) -> Spot:
     least = terms.min_bank if on_board else max(terms.min_bank, terms.opening)
     useful, winning = least, NEVER
-    to_go = np.int64(np.ceil((terms.target - score) / terms.step))
-    opponent_to_go = max(np.int64(np.ceil((terms.target - opponent) / terms.step)), 0)
+    to_go = whole(np.ceil((terms.target - score) / terms.step))
+    opponent_to_go = max(whole(np.ceil((terms.target - opponent) / terms.step)), 0)
     if not terms.final_round:
         winning = max(least, to_go)
     elif opponent >= terms.target:

@@ -6,7 +6,7 @@ vector registers. Distances and totals are in thousands of points.
 
 import numpy as np
 
-from .._kernels import either, helper, kernel
+from .._kernels import either, helper, kernel, whole
 from .._luck import STEPS, below
 from ._dice import ALL_DICE, THROWS
 from ._seating import Terms
@@ -63,7 +63,7 @@ def _take_turn(
             roll = arrays.thrown[throws + below(seed, turn * STEPS + rolls, throws)]
             for pick in range(arrays.picks[roll] * (in_play >> count & 1)):
                 keep = arrays.pick[roll, pick]
-                gain, left = f32(arrays.gain[roll, keep]), np.int64(arrays.left[roll, keep])
+                gain, left = f32(arrays.gain[roll, keep]), whole(arrays.left[roll, keep])
                 bank_from = f32(arrays.bank_from[roll, keep])
                 for lane in range(lanes):
                     total, goal = sheet[_TOTAL + lane] + gain, sheet[_GOAL + lane]

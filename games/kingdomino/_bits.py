@@ -5,8 +5,9 @@ bit 0. A kingdom spans at most seven rows and columns, so it never meets itself,
 wherever it grows. Dominoes count from 0 here, and a placement is square a + 64 × square b.
 """
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba import types
@@ -31,12 +32,15 @@ LAST_COLUMN = -0x7F7F7F7F7F7F7F80
 DARK = 0x55AA55AA55AA55AA
 
 
-@intrinsic
+_instruction: Callable[[Any], Callable[[Any], int]] = cast(Any, intrinsic)
+
+
+@_instruction
 def count(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
-@intrinsic
+@_instruction
 def lowest(_: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.cttz(args[0], context.get_constant(types.boolean, False))

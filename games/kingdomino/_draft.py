@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels import helper, routine
+from .._kernels import helper, routine, whole
 from ._bits import WORDS, centred_field, clear, final_score, kingdom_of, lowest
 from ._pieces import DOMINOES, Rules
 from ._referee import kings_of
@@ -49,7 +49,7 @@ def draft_of(view: View) -> np.ndarray:
 
 @helper
 def mover(draft: np.ndarray) -> int:
-    return draft[KINGS + draft[AT]]
+    return whole(draft[KINGS + draft[AT]])
 
 
 @helper
@@ -63,7 +63,7 @@ def deal(draft: np.ndarray, terms: Terms, pile: np.ndarray) -> None:
     drawn = 0
     for _ in range(min(terms.kings, draft[TO_DEAL])):
         draft[TO_DEAL] -= 1
-        drawn |= 1 << pile[draft[TO_DEAL]]
+        drawn |= 1 << whole(pile[draft[TO_DEAL]])
     draft[UNSEEN] &= ~drawn
     for slot in range(terms.kings):
         draft[OFFER + slot], draft[CLAIMS + slot] = lowest(drawn) if drawn else NONE, NONE

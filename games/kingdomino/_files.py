@@ -8,12 +8,13 @@ from typing import Any
 from ...evolution._errors import InputError, quoted
 from ...evolution._text import plain
 from ._board import extent
-from ._pieces import DOMINOES, TERRAINS, Side, Square, check_size, domino
+from ._pieces import DOMINOES, TERRAINS, Side, Square, Terrain, check_size, domino
 
 MAX_FILE_BYTES = 64 * 1024
 COLUMNS = ("domino", "row_a", "col_a", "row_b", "col_b")
 
-_NAMES = {terrain: terrain for terrain in TERRAINS} | {t[0]: t for t in TERRAINS}
+_NAMES: dict[str, Terrain] = {terrain: terrain for terrain in TERRAINS}
+_NAMES |= {terrain[0]: terrain for terrain in TERRAINS}
 _NAMES |= {"field": "wheat", "water": "lake", "sea": "lake", "grass": "grassland", "mines": "mine"}
 _CELL = re.compile(r"([a-z]+):?([0-3]|\*{1,3})?")
 

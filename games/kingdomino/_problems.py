@@ -10,7 +10,7 @@ from ...evolution._genes import Ordering, Reals
 from ...evolution._problem import Problem, Scores
 from .._cache import cached
 from .._contest import MarginContest
-from .._kernels import kernel
+from .._kernels import kernel, whole
 from ._bits import MAX_PLACEMENTS, WORDS, board_of, clear, place
 from ._board import Board, extent, grid_of
 from ._draft import NONE, Terms, score_of, terms_of
@@ -35,7 +35,7 @@ def _build(orders: np.ndarray, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
     for player in range(len(orders)):
         clear(k)
         for step in range(orders.shape[1]):
-            domino = np.int64(orders[player, step])
+            domino = whole(orders[player, step])
             laid[player, step] = fair_place(k, domino, terms, found, trial)
             place(k, domino, laid[player, step])
         scores[player] = score_of(k, terms)

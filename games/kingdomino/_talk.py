@@ -7,7 +7,7 @@ from itertools import zip_longest
 from ...evolution._errors import InputError
 from ...evolution._text import plain
 from ._board import Board, extent, grid_of
-from ._pieces import DIRECTIONS, Move, domino
+from ._pieces import DIRECTIONS, Direction, Move, domino
 from ._view import Choice, Slot, View
 
 HOW_TO_TYPE = (
@@ -66,7 +66,7 @@ def read_move(view: View, text: str) -> Choice:
         if len(numbers) != 1:
             raise InputError("Say which domino to pick.")
         return Choice(pick=domino(numbers[0]).number)
-    way = next(
+    way: Direction | None = next(
         (way for way in DIRECTIONS if re.search(rf"(?<![a-z])({way}|{way[0]})$", text)), None
     )
     if len(numbers) == 2 and way:

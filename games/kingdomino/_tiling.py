@@ -26,6 +26,7 @@ from ._bits import (
     down,
     final_score,
     flood,
+    kingdom_of,
     left,
     lowest,
     place,
@@ -34,6 +35,7 @@ from ._bits import (
     right,
     up,
 )  # fmt: skip
+from ._board import Board
 
 # A search adds these words to a kingdom. The first two mark each domino's left or upper half.
 ACROSS, UPRIGHT, FREE, SQUARE, OPTION, LAID, KIND = range(WORDS, WORDS + 7)
@@ -121,7 +123,7 @@ def search_for(kinds: np.ndarray, copies: np.ndarray, frame: int, least: int, sp
     for (a, crowns_a, b, crowns_b), number in zip(PIECES[kinds], copies, strict=True):
         spare[a] += number, number * crowns_a
         spare[b] += number, number * crowns_b
-    clear.py_func(stack[0])  # pyright: ignore[reportFunctionMemberAccess]
+    stack[0, :WORDS] = kingdom_of(Board())
     stack[0, FREE], stack[0, SQUARE] = frame & ~1, -1
     # Round a centred castle every layout comes in eight turns and mirrors, and one will do.
     alone = np.flatnonzero((copies == 1) & (PIECES[kinds, 1] != PIECES[kinds, 3]))

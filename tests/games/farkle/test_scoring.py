@@ -1,11 +1,12 @@
 from pathlib import Path
 
 import pytest
+from support import referee_turn
 
 from ludogen import InputError
 from ludogen.games import farkle
 from ludogen.games.farkle._dice import chance, read_dice, rolls
-from ludogen.games.farkle._turn import Move, referee_turn
+from ludogen.games.farkle._turn import Move
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@ from itertools import count
 
 import numpy as np
 import pytest
+from support import referee_turn
 
 from ludogen.games import farkle
 from ludogen.games.farkle._dice import chance, rolls
 from ludogen.games.farkle._scoring import keeps_of
-from ludogen.games.farkle._turn import dice_left, legal_moves, referee_turn
+from ludogen.games.farkle._turn import dice_left, legal_moves
 
 OPTIMA = {
     "standard": 498.910331744,
@@ -54,7 +55,10 @@ def test_the_optimum_under_odd_rules_agrees_with_plain_recursion():
             return kept if move.action == "bank" else worth(kept, dice_left(roll, move.keep))
 
         return sum(
-            chance(roll) * max((after(roll, m) for m in legal_moves(roll, total, rules)), default=0)
+            chance(roll)
+            * max(
+                (after(roll, m) for m in legal_moves(roll, total, rules, rules.min_bank)), default=0
+            )
             for roll in rolls(dice)
         )
 
@@ -99,7 +103,7 @@ def test_the_kernel_banks_what_the_readable_rules_bank_on_the_same_dice(kind, ru
     genomes = sample(problem, 9)
     mean, se = problem.score(genomes, 3, 300)
     for place, genome in enumerate(genomes):
-        choose = problem.player(genome).move
+        choose = problem.player(genome).look_up
         banked = [referee_turn(choose, kernel_dice(3, turn), problem.rules) for turn in range(300)]
         assert mean[place] == pytest.approx(np.mean(banked), rel=1e-12)
         assert se[place] == pytest.approx(np.std(banked, ddof=1) / np.sqrt(300))
@@ -116,8 +120,8 @@ def test_a_weigher_makes_the_move_that_its_genes_value_most():
 
     for roll in problem._template.rolls:
         for total in (0, 200, 1000):
-            best = max(worth(roll, total, m) for m in legal_moves(roll, total, problem.rules))
-            assert worth(roll, total, player.move(roll, total)) == pytest.approx(best)
+            best = max(worth(roll, total, m) for m in legal_moves(roll, total, problem.rules, 330))
+            assert worth(roll, total, player.look_up(roll, total)) == pytest.approx(best)
 
 
 @pytest.mark.parametrize("kind", PROBLEMS)
@@ -131,7 +135,7 @@ def test_a_score_does_not_depend_on_the_batch(kind):
 def test_a_forbidden_bank_rolls_on():
     problem = farkle.TableProblem("facebook")
     always_bank = problem.player(np.ones(len(problem.genes), int))
-    assert always_bank.move((1, 2, 3), 150).action == "roll"
-    assert always_bank.move((1, 2, 3), 200).action == "bank"
+    assert always_bank.look_up((1, 2, 3), 150).action == "roll"
+    assert always_bank.look_up((1, 2, 3), 200).action == "bank"
     rows = always_bank.table().filter(dice="123").rows()
     assert rows == [("123", 0, "1", "roll"), ("123", 200, "1", "bank")]

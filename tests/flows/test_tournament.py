@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from support import kill_now_and_then, quick
+
+import ludogen
+from ludogen.games._ratings import strengths
+from ludogen.store._run import Run
+
+
+def test_ratings_recover_the_strengths_behind_the_wins():
+    true = np.array([300, 0, -100, -200])
+    wins = 1000 / (1 + 10 ** ((true - true[:, None]) / 400)) * (1 - np.eye(4))
+    assert strengths(wins) == pytest.approx(true)
+
+
+def test_a_round_robin_shares_its_dice_and_rates_the_unbeaten():
+    standings = ludogen.tournament(
+        "farkle", "naive", "max-turn", "naive", "threshold:points=9000", games=400
+    )
+    best, twin, other, worst = standings.ratings.iter_rows(named=True)
+    assert (best["player"], worst["player"]) == ("max-turn", "threshold:points=9000")
+    assert standings.win_matrix[1][2] == 0.5, "twins split every deal"
+    assert twin["rating"] == pytest.approx(other["rating"])
+    assert all(
+        np.isfinite(r["low"]) and r["low"] < r["rating"] < r["high"] for r in (best, twin, worst)
+    )
+    seats = ludogen.sql("SELECT DISTINCT count(*) FROM games GROUP BY player, seat")
+    assert seats.item() == 600
+    assert (
+        ludogen.sql("SELECT player FROM ratings ORDER BY rating DESC LIMIT 1").item() == "max-turn"
+    )
+
+
+def test_a_killed_tournament_resumes_with_the_champions_that_it_pinned(cli):
+    quick(generations=3, run="bred", rules={"target": 3000})
+    words = [
+        "tournament",
+        "farkle",
+        "run:bred",
+        "run:bred@0",
+        "naive",
+        "--games",
+        100_000,
+        "--direct",
+    ]
+    whole = cli(*words, "--run", "whole", "--json").json
+    kill_now_and_then([*words, "--run", "killed"], Run("killed"), 30, kills=1)
+    quick(more=3, run="bred")
+    resumed = cli("tournament", "--run", "killed", "--direct", "--json").json
+    assert resumed["ratings"] == whole["ratings"]
+    assert "games was" in cli(*words[:5], "--games", 2, "--run", "killed").refusal
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("farkle naive", "2 to 50"),
+        ("farkle naive random --games 3", "even"),
+        ("farkle naive remote:", "remote:NAME"),
+    ],
+)
+def test_a_bad_tournament_is_refused(words, cause, cli, runs):
+    assert cause in cli("tournament", *words.split()).refusal
+    assert not runs.exists()
