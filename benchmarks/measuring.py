@@ -39,7 +39,7 @@ class Ratio:
 
 
 def _figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
 
 
 def seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:

@@ -159,6 +159,12 @@ class Choices(_Discrete):
     def sample(self, rng: np.random.Generator, players: int) -> np.ndarray:
         return rng.integers(self.counts, size=(players, len(self))).astype(self._dtype)
 
+    def cross(self, a: np.ndarray, b: np.ndarray, from_b: np.ndarray) -> np.ndarray:
+        children = a ^ b  # `where` would branch on every coin toss, and take ten times as long
+        children *= from_b.view(np.uint8)
+        children ^= a
+        return children
+
     def mutate(
         self, rng: np.random.Generator, genomes: np.ndarray, labelled: np.ndarray, step: float
     ) -> np.ndarray:

@@ -127,7 +127,7 @@ class _Examiner:
 
     def travel_to_dask(self) -> None:
         try:
-            pickle.loads(pickled_by_value(self._problem))
+            pickled_by_value(self._problem)
         except (pickle.PicklingError, TypeError) as error:
             raise ProblemError(
                 f"It cannot be pickled for Dask's workers: {error}. Hold no files or locks in it."

@@ -28,23 +28,19 @@ PROBLEMS = {
     "kingdomino-board": ("kingdomino", "BoardProblem"),
     "kingdomino-draft": ("kingdomino", "DraftProblem"),
 }
-LESSONS = {
-    "farkle": ("_dqn", "DqnLesson"),
-    "cribbage": ("_learning", "DiscardLesson"),
-    "kingdomino": ("_learning", "ValueLesson"),
-}
+LESSONS = {"farkle": "DqnLesson", "cribbage": "DiscardLesson", "kingdomino": "ValueLesson"}
 GAMES = tuple(LESSONS)
 
 
-def _game_name(game: str) -> str:
+def game_name(game: str) -> str:
     if as_name(game) not in GAMES:
         raise unknown("game", game, GAMES)
     return as_name(game)
 
 
 def lesson_of(game: str) -> "type[Lesson]":
-    module, name = LESSONS[game := _game_name(game)]
-    return getattr(import_module(f".{game}.{module}", __package__), name)
+    name = game_name(game)
+    return getattr(import_module(f".{name}._learning", __package__), LESSONS[name])
 
 
 def load_game(
@@ -55,7 +51,7 @@ def load_game(
         if rules is not None or changes:
             raise InputError("This game is already built. Give the rules to its class instead.")
         return game
-    name = _game_name(game)
+    name = game_name(game)
     kind = getattr(import_module(f".{name}", __package__), name.title())
     built = kind() if rules is None else kind(rules)
     return kind(built.rules.model_dump() | with_plain_keys(changes)) if changes else built

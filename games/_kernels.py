@@ -1,6 +1,9 @@
 """How every game's kernels are compiled."""
 
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -24,7 +27,17 @@ whole: Callable[[Any], int] = cast(Any, np.int64)
 def kernel(function: Function) -> Function:
     """Compile once, cache on disk, and release the GIL so that threads run side by side."""
     options: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": True}
-    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    compiled: Any = numba.njit(cache=True, nogil=True, **options)(function)
+    # Numba looks only at the kernel's own file, and would miss a change to a helper in another.
+    if index := getattr(getattr(compiled, "_cache", None), "_cache_file", None):
+        index._source_stamp = _stamp(Path(function.__code__.co_filename).parent)
+    return cast(Function, compiled)
+
+
+@cache
+def _stamp(game: Path) -> int:
+    shared = [game.parent / name for name in ("_kernels.py", "_luck.py", "_nets.py")]
+    return zlib.crc32(b"".join(path.read_bytes() for path in [*shared, *sorted(game.glob("*.py"))]))
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,25 +9,26 @@ import pytest
 from support import QUICK_FLAGS, launch
 
 import ludogen
+from ludogen.games import farkle, kingdomino
 
 pytestmark = [pytest.mark.quality, pytest.mark.timeout(3600)]
 
 
 def champions(problem, **options):
-    outcomes = [ludogen.evolve(problem, seed=seed, **options) for seed in range(1, 6)]
+    outcomes = [ludogen.evolve(problem, seed=seed, report=False, **options) for seed in range(1, 6)]
     values = sorted(outcome.champion.value for outcome in outcomes)
     print(problem, options, [round(value, 3) for value in values])
     return values
 
 
-def test_the_default_job_all_but_solves_the_turn():
+def test_the_default_job_all_but_solves_the_farkle_turn():
     values = champions("farkle-turn")
     assert median(values) >= 0.999 * 498.910331744
     assert min(values) >= 0.997 * 498.910331744
 
 
 @pytest.mark.parametrize(("fitness", "least"), [("simulated", 480), ("exact", 491)])
-def test_refined_nears_the_best_table(fitness, least):
+def test_refined_nears_the_best_farkle_table(fitness, least):
     assert median(champions("farkle-table", settings={"fitness": fitness})) >= least
     budget = "SELECT max(generation) + 1, sum(trials) / count(*) FROM players"
     generations, trials = ludogen.sql(budget).row(0)
@@ -35,8 +36,47 @@ def test_refined_nears_the_best_table(fitness, least):
     assert trials <= 20_000
 
 
-def test_the_knime_recipe_levels_off_far_below():
+def test_the_knime_recipe_levels_off_far_below_on_farkle():
     assert 300 < median(champions("farkle-table", recipe="knime")) < 380
+
+
+def test_ten_weights_all_but_solve_the_cribbage_discard():
+    assert min(champions("cribbage-discard")) >= 8.293938 - 0.02
+
+
+def test_islands_build_a_kingdom_near_the_best():
+    assert median(champions("kingdomino-board", time_limit="5m")) >= 125
+
+
+def test_the_best_centred_kingdom_is_proved():
+    solved = kingdomino.solve(harmony=True, middle=True)
+    assert (solved.score, solved.bound) == (141, 141)
+    assert kingdomino.build(solved.placements).score(harmony=True, middle=True) == 141
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "games", "least"),
+    [
+        ("farkle", "dqn naive", 200_000, 0.65),
+        ("cribbage", "expert greedy", 10_000, 0.6),
+        ("cribbage", "evolved greedy", 10_000, 0.6),
+        ("kingdomino", "expert greedy greedy greedy", 400, 0.8),
+        ("kingdomino", "evolved greedy greedy greedy", 4000, 0.58),
+        ("kingdomino", "net greedy greedy greedy", 4000, 0.5),
+    ],
+)
+def test_the_shipped_players_are_strong(game, players, games, least):
+    rules = "bonuses" if game == "kingdomino" else None
+    assert (
+        ludogen.match(game, *players.split(), games=games, rules=rules, seed=11).win_rate[0]
+        >= least
+    )
+
+
+def test_exact_results_against_perfect_play():
+    perfect, naive, evolved = map(farkle.Farkle().player, ("perfect", "naive", "evolved"))
+    assert farkle.exact_win_rate(perfect, naive) == pytest.approx(0.712, abs=0.001)
+    assert farkle.exact_win_rate(evolved, perfect) >= 0.493
 
 
 @pytest.mark.parametrize("flags", [[], ["--generations", 2000, *QUICK_FLAGS]])

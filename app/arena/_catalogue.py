@@ -10,7 +10,7 @@ from ...data import FOLDER
 from ...evolution._errors import InputError, LudogenError, quoted, unknown
 from ...evolution._settings import presets
 from ...evolution._text import as_name
-from ...games._catalog import GAMES, load_game
+from ...games._catalog import GAMES, game_name, load_game
 from ...games._playing import AnyGame, AnyPlayer
 from ...games.farkle import Farkle
 from ...store._players import is_stored, load_player, pinned
@@ -22,7 +22,7 @@ MAX_CHAMPIONS = 20
 
 
 def game_of(name: str, rules: str | dict[str, Any]) -> AnyGame:
-    return _game(name, json.dumps(rules, sort_keys=True))
+    return _game(game_name(name), json.dumps(rules, sort_keys=True))
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from ...games._catalog import GAMES
 from ...games._game import Event
 from ...games._results import Result
 
@@ -50,7 +51,7 @@ class SeatRequest(_Request):
 
 
 class NewGame(_Request):
-    game: Literal["farkle", "cribbage", "kingdomino"]
+    game: str = Field(max_length=40, json_schema_extra={"enum": list(GAMES)})
     rules: Rules = "standard"
     seats: list[SeatRequest] = Field(
         min_length=2,

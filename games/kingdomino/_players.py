@@ -112,7 +112,7 @@ class Expert(Adviser[View, Choice]):
         self._guides, self._playouts = guides, playouts
 
     def caveat(self, view: View) -> str:
-        return "These are estimates from playouts, good to about a point."
+        return "These are estimates from playouts."
 
     def _opinion(
         self, draft: np.ndarray, terms: Terms, rng: np.random.Generator

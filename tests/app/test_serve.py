@@ -99,7 +99,7 @@ def test_a_night_of_launches_a_cancel_a_kill_and_a_schedule(runs, tmp_path):
 
     nightly = ["--run", "b", "--more", 2, "--timezone", "europe/berlin", *QUICK_FLAGS]
     length = Run("b").length()
-    with serving("--cron", "*/15 * * * * *", *nightly) as served:
+    with serving("--cron", "* * * * * */15", *nightly) as served:
         assert served.state(killed)["type"] == "CRASHED"
         assert served.facts["nightly"]["timezone"] == "Europe/Berlin"
         long_ago = datetime.now(UTC) - timedelta(days=1)

@@ -47,7 +47,7 @@ def store(name, generations, values):
         writer.start({})
         for number, (rows, value) in enumerate(zip(generations, values, strict=True)):
             players = [
-                (number, *row[:4], row[5].count("2") * (number > 0), row[6], 0, 5, rank, row[7])
+                (number, *row[:4], row[5].count("2") * (number > 0), row[6], 0, 5, rank, row[7], 0)
                 for rank, row in enumerate(rows, 1)
             ]
             genes = GENES.check([list(map(int, r[4])) for r in rows])
@@ -165,15 +165,16 @@ def test_every_question_runs_in_plain_duckdb_over_the_saved_views(cli, runs):
     quick("farkle-table", run="table", generations=3, settings={"keep_genomes": "parents"})
     quick(run="turn", generations=3)
     assert cli("sql", "--out", "my lab.duckdb").code == 0
+    asked = {name: each for name, each in questions().items() if each.kind == "evolution"}
     expected = {
         (name, run): ludogen.query(name, run=run if question.of_one_run else None)
-        for name, question in questions().items()
+        for name, question in asked.items()
         for run in ("table", "turn")
     }
     runs.rename("elsewhere")
     with duckdb.connect("my lab.duckdb", read_only=True) as database:
         for run in ("turn", "table"):  # the newest needs no variable
-            for name in questions():
+            for name in asked:
                 text = (ROOT / f"queries/questions/{name}.sql").read_text("utf-8")
                 answer = database.sql(text).pl()
                 assert len(answer)

@@ -69,11 +69,14 @@ export function card(name) {
   return h(`span.card.${suit}`, { role: "img", "aria-label": `${rank} of ${suit}` }, h("b", {}, rank), `${symbol}\ufe0e`);
 }
 
+export const withSuits = (text) =>
+  text.replaceAll(/\b([2-9TJQKA])([CDHS])\b/g, (_, rank, suit) => `${rank.replace("T", "10")}${SUITS[suit][0]}\ufe0e`);
+
 export const piece = (name) => (name.length === 1 ? die(Number(name)) : card(name));
 
-export function ranking({ unit, note, moves }, choose) {
+export function ranking({ unit, note, moves }, choose, picture = (_, text) => title(text)) {
   const row = ({ move, text, value }, place) => {
-    const words = [h("b", {}, worth(value, unit)), h("span", {}, title(text))];
+    const words = [h("b", {}, worth(value, unit)), h("span", {}, picture(move, text))];
     return h("li", {}, choose ? button(`hint${place}`, words, () => choose(move)) : h("div", {}, words));
   };
   return [h("ol.ranking", {}, moves.map(row)), h("p.aside", {}, `By ${unit}. ${note ?? ""}`)];

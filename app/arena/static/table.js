@@ -1,8 +1,8 @@
 // A game in progress: what all three games share. Each draws its own pieces.
-import { button, call, draw, h, notify, number, piece, ranking, remember, remembered, title, worth } from "./common.js";
+import { button, call, draw, h, notify, number, piece, ranking, remember, remembered, title, withSuits, worth } from "./common.js";
 import { cribbage } from "./cribbage.js";
 import { farkle } from "./farkle.js";
-import { kingdomino, loadDominoes } from "./kingdomino.js";
+import { kingdomino, loadDominoes, preview, withDominoes } from "./kingdomino.js";
 
 const GAMES = { farkle, cribbage, kingdomino };
 const COUNTS = /^counts the/;
@@ -52,6 +52,9 @@ export async function table(root, signal, id, token) {
 
   const name = (seat) => position.seats[seat].name;
 
+  const drawn = (text) => withDominoes(withSuits(text));
+  const picture = (move, text) => (move.place ? preview(position, move) : drawn(title(text)));
+
   function status() {
     const { result, to_move, seat, forfeit } = position;
     if (!result) return to_move === seat ? "Your turn" : `${name(to_move)} is ${position.seats[to_move].kind === "computer" ? "thinking" : "to move"}…`;
@@ -83,12 +86,12 @@ export async function table(root, signal, id, token) {
     return h("section.panel.review", {}, h("h2", {}, `${choices - mistakes.length} of your ${choices} moves were the best`),
       h("ol.ranking", {}, mistakes.slice(0, 10).map(({ cost, situation, played, better }) =>
         h("li", {}, h("div", {}, h("b", {}, `−${worth(cost, unit)}`),
-          h("span", {}, h("small", {}, situation), h("span", {}, `You: ${played}`), h("span", {}, `Better: ${better}`)))))),
+          h("span", {}, h("small", {}, drawn(situation)), h("span", {}, drawn(`You: ${played}`)), h("span", {}, drawn(`Better: ${better}`))))))),
       mistakes.length > 0 && h("p.aside", {}, `The costliest, in ${unit}. ${note ?? ""}`));
   }
 
   const told = ({ seat, text, pieces }) =>
-    h(`li.seat${seat}`, {}, h("span", {}, seat !== null && h("b", {}, name(seat)), ` ${text}`), pieces.length > 0 && h("span.pieces", {}, pieces.map(piece)));
+    h(`li.seat${seat}`, {}, h("span", {}, seat !== null && h("b", {}, name(seat)), drawn(` ${text}`)), pieces.length > 0 && h("span.pieces", {}, pieces.map(piece)));
 
   function show() {
     const { moves, result, news, seat, game } = position;
@@ -107,7 +110,7 @@ export async function table(root, signal, id, token) {
           !result && seat !== null && button("resign", "Resign", () => confirm("Give up this game?") && ask("/resign", {}).then(update, notify), { kind: "quiet" }),
           result && h("a.primary", { href: "#/" }, "Play again"))),
       h("aside", {},
-        hint?.moves && h("section.panel.hint", {}, h("h2", {}, "Best moves"), ranking({ ...hint, moves: hint.moves.slice(0, 5) }, play)),
+        hint?.moves && h("section.panel.hint", {}, h("h2", {}, "Best moves"), ranking({ ...hint, moves: hint.moves.slice(0, 4) }, play, picture)),
         review && reviewed(), !result && links(),
         news.length > 0 && h("section.panel", {}, h("h2", {}, "So far"), h("ul.news", {}, news.slice(-14).reverse().map(told))))));
   }

@@ -80,7 +80,9 @@ def test_both_ends_and_the_shipped_net(cli):
 )
 def test_skilled_cribs_are_near_the_published_ones(throw, own, theirs):
     for dealer, (low, high) in ((1, own), (0, theirs)):
-        assert low - 0.3 <= skilled().crib[dealer][tuple(map(RANKS.index, throw))] <= high + 0.3
+        crib = skilled().crib[dealer][tuple(map(RANKS.index, throw))]
+        print(f"{throw} to {'own' if dealer else 'their'} crib: {crib:.2f}")
+        assert low - 0.3 <= crib <= high + 0.3
 
 
 def test_counting_aloud_and_flushes(cli):

@@ -1,0 +1,113 @@
+"""DEAP and PyGAD, set up for the same work as Ludogen's `refined` recipe.
+
+Each breeds 400 players from the best 15%, crosses gene by gene, and mutates about a gene and a half
+in each child. DEAP also keeps 4 elites; PyGAD keeps none, as it would not score them again. Genomes
+are bytes, and every generation is kept. `own` is the library's operators, and `numpy` hand-written
+ones.
+"""
+
+import random
+import warnings
+from array import array
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+POPULATION, PARENTS, ELITES, MUTATIONS = 400, 60, 4, 1.5
+
+Fitness = Callable[[np.ndarray, int], np.ndarray]
+"""Of a generation's genomes, given its number."""
+
+
+def _cross(rng: np.random.Generator, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    coins = np.unpackbits(np.frombuffer(rng.bytes(a.size // 8 + 1), np.uint8), count=a.size)
+    return a ^ (a ^ b) * coins.reshape(a.shape)
+
+
+def _mutate(rng: np.random.Generator, genomes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    cells = rng.integers(genomes.size, size=rng.poisson(MUTATIONS * genomes.size / len(counts)))
+    genomes.reshape(-1)[cells] = rng.integers(counts[cells % len(counts)])
+    return genomes
+
+
+def with_deap(
+    operators: str, counts: np.ndarray, fitness: Fitness, generations: int, seed: int
+) -> np.ndarray:
+    from deap import base, creator, tools
+
+    random.seed(seed)
+    rng, own, highest = np.random.default_rng(seed), operators == "own", (counts - 1).tolist()
+    with warnings.catch_warnings(action="ignore"):
+        creator.create("Best", base.Fitness, weights=(1.0,))
+        creator.create(
+            "Player",
+            array if own else np.ndarray,
+            fitness=creator.Best,
+            **{"typecode": "B"} if own else {},
+        )
+
+    def player(genome: np.ndarray) -> Any:
+        if own:
+            return creator.Player(genome.tobytes())
+        made = genome.view(creator.Player)  # its constructor would go through a list
+        made.fitness = creator.Best()
+        return made
+
+    def child(a: Any, b: Any) -> list[Any]:
+        if not own:
+            return [player(_mutate(rng, _cross(rng, np.asarray(a), np.asarray(b)), counts))]
+        twins = tools.cxUniform(creator.Player(a), creator.Player(b), 0.5)
+        return [tools.mutUniformInt(each, 0, highest, MUTATIONS / len(counts))[0] for each in twins]
+
+    population = list(
+        map(player, rng.integers(counts, size=(POPULATION, len(counts))).astype(np.uint8))
+    )
+    history = []
+    for generation in range(generations):
+        if generation:
+            parents = tools.selBest(population, PARENTS)
+            population = parents[:ELITES]
+            while len(population) < POPULATION:
+                population += child(*tools.selRandom(parents, 2))
+        history.append(genomes := np.array([np.frombuffer(each, np.uint8) for each in population]))
+        for each, score in zip(population, fitness(genomes, generation), strict=True):
+            each.fitness.values = (score,)
+    return np.frombuffer(tools.selBest(population, 1)[0], np.uint8)
+
+
+def with_pygad(
+    operators: str, counts: np.ndarray, fitness: Fitness, generations: int, seed: int
+) -> np.ndarray:
+    import pygad
+
+    rng, history, scores = np.random.default_rng(seed), [], []
+
+    def scored(_: Any, genomes: np.ndarray, __: Any) -> np.ndarray:
+        # Its own save_solutions keeps Python lists, and reuses stale scores of noisy fitness.
+        history.append(np.array(genomes, np.uint8))
+        scores[:] = [fitness(history[-1], len(history) - 1)]
+        return scores[0]
+
+    def cross(parents: np.ndarray, size: tuple[int, int], _: Any) -> np.ndarray:
+        return _cross(rng, *parents[rng.integers(len(parents), size=(2, size[0]))])
+
+    if operators == "own":
+        ranges = [list(range(count)) for count in counts]
+        chosen = {"crossover_type": "uniform", "mutation_type": "random", "gene_space": ranges}
+        chosen |= {"mutation_num_genes": 2, "mutation_by_replacement": True}
+    else:
+        chosen = {
+            "crossover_type": cross,
+            "mutation_type": lambda g, _: _mutate(rng, np.ascontiguousarray(g), counts),
+        }
+    pygad.GA(
+        num_generations=generations - 1, num_parents_mating=PARENTS, parent_selection_type="sss",
+        initial_population=rng.integers(counts, size=(POPULATION, len(counts))), gene_type=np.uint8,
+        fitness_func=scored, fitness_batch_size=POPULATION, keep_elitism=0, keep_parents=0,
+        random_seed=seed, suppress_warnings=True, **chosen,
+    ).run()  # fmt: skip
+    return history[-1][np.argmax(scores[0])]
+
+
+BREEDERS = {"DEAP": with_deap, "PyGAD": with_pygad}
