@@ -13,9 +13,9 @@ from ..evolution._errors import InputError
 from ..evolution._streams import check_seed
 from ..evolution._threads import thread_count
 from ..evolution._user_code import blaming_user_code
-from ..games._game import Adviser
+from ..games._game import Adviser, AnyGame, AnyPlayer
 from ..games._luck import Luck
-from ..games._playing import AnyGame, AnyPlayer, game_seeds, play_games, rotations
+from ..games._playing import game_seeds, play_games, rotations
 from ..games._tally import MatchResult, tally
 from ..store._export import output_path
 from ..store._manifest import Manifest

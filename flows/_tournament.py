@@ -14,7 +14,7 @@ from ..evolution._errors import InputError
 from ..evolution._streams import check_seed
 from ..evolution._threads import thread_count
 from ..evolution._user_code import blaming_user_code
-from ..games._playing import AnyGame, AnyPlayer
+from ..games._game import AnyGame, AnyPlayer
 from ..store._manifest import Manifest
 from ..store._players import game_for, labels_of, load_player, names_a_file, pinned
 from ..store._run import Run, fresh_name

@@ -13,8 +13,8 @@ from ..evolution._settings import with_plain_keys
 from ..evolution._text import as_name
 
 if TYPE_CHECKING:
+    from ._game import AnyGame
     from ._lesson import Lesson
-    from ._playing import AnyGame
 
 DEFAULT_PROBLEM = "farkle-turn"
 PROBLEMS = {

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..evolution._problem import Contest, Scores
-from ._playing import AnyGame, AnyPlayer, game_seeds, play_games
+from ._game import AnyGame, AnyPlayer
+from ._playing import game_seeds, play_games
 from ._results import Results
 
 

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import polars as pl
@@ -19,8 +19,10 @@ from pydantic import TypeAdapter, ValidationError
 from ..evolution._errors import InputError, quoted, unknown
 from ..evolution._settings import Settings
 from ..evolution._text import as_key, as_name, plain, ungrouped
-from ._luck import Luck
 from ._results import Result, Results
+
+if TYPE_CHECKING:  # it would import Numba, which commands that only read a run do not need
+    from ._luck import Luck
 
 State = TypeVar("State")
 View = TypeVar("View")
@@ -94,7 +96,7 @@ class Game(ABC, Generic[State, View, Move]):
     """How many may play."""
 
     @abstractmethod
-    def start(self, seats: int, luck: Luck) -> State: ...
+    def start(self, seats: int, luck: "Luck") -> State: ...
 
     @abstractmethod
     def to_move(self, state: State) -> int | None:
@@ -113,7 +115,7 @@ class Game(ABC, Generic[State, View, Move]):
         """An illegal move is an InputError that says why."""
 
     @abstractmethod
-    def apply(self, state: State, move: Move, luck: Luck) -> State:
+    def apply(self, state: State, move: Move, luck: "Luck") -> State:
         """The state at the next decision. It checks the move."""
 
     @abstractmethod
@@ -185,6 +187,10 @@ class Game(ABC, Generic[State, View, Move]):
     ) -> Results | None:
         """The games of `lineups[game, seat]` in a kernel, or None if a player has none."""
         return None
+
+
+AnyGame = Game[Any, Any, Any]
+AnyPlayer = Player[Any, Any]
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -50,7 +51,16 @@ def routine(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(**_INNER)(function)
 
 
+def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
+    """One machine instruction. `function` takes Numba's typing context and the arguments' types."""
+    return cast(Any, intrinsic)(function)
+
+
 @helper
 def either(condition: bool, yes: Any, no: Any) -> Any:
-    """A choice between two values that are both already computed, so it needs no branch."""
+    """A choice between two values that are both already computed, so it needs no branch.
+
+    In a vector loop, `a[i] = either(c, x, a[i])` becomes a masked store, which on some AMDs is
+    several times slower than all the rest. Use `max`, or add a zero that the compiler cannot see.
+    """
     return yes if condition else no

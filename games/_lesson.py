@@ -11,8 +11,8 @@ import polars as pl
 from pydantic import BeforeValidator, Field
 
 from ..evolution._settings import Settings
+from ._game import AnyGame
 from ._nets import MAX_WIDTH, Net, as_table, from_table
-from ._playing import AnyGame
 
 Experience = tuple[np.ndarray, ...]
 """Arrays with one row for each example."""

@@ -7,12 +7,9 @@ import numpy as np
 
 from ..evolution._errors import InputError, quoted
 from ..evolution._streams import MAX_SEED, stream
-from ._game import Game, Player
+from ._game import AnyGame, AnyPlayer
 from ._luck import Luck
 from ._results import Result, Results
-
-AnyGame = Game[Any, Any, Any]
-AnyPlayer = Player[Any, Any]
 
 
 class Step(NamedTuple):

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._game import WINNING, Advice, Adviser
-from ._playing import AnyGame
+from ._game import WINNING, Advice, Adviser, AnyGame
 
 
 @dataclass(frozen=True)

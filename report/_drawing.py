@@ -50,6 +50,11 @@ def svg_of(chart: Any) -> str:
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
+def warm_up() -> None:
+    """The first chart starts a JavaScript engine, which takes longer than all the others."""
+    as_svg(plot(pl.DataFrame({"x": [0]})).mark_point(), "")
+
+
 def save_picture(svg: str, path: Path) -> Path:
     png = path.suffix.lower() == ".png"
     replace(path, vl_convert.svg_to_png(svg, scale=2) if png else svg.encode())

@@ -18,8 +18,7 @@ from ..evolution._errors import InputError, quoted
 from ..evolution._problem import Problem
 from ..evolution._text import as_name
 from ..games._catalog import PROBLEMS, load_game, load_problem
-from ..games._game import Player
-from ..games._playing import AnyGame, AnyPlayer
+from ..games._game import AnyGame, AnyPlayer, Player
 from ._import import TABLE_FILES, read_table
 from ._run import Run, open_run
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..games._playing import AnyGame, AnyPlayer, game_seeds, play_games, rotations
+from ..games._game import AnyGame, AnyPlayer
+from ..games._playing import game_seeds, play_games, rotations
 from ..games._ratings import ratings_of
 from ..games._results import Results
 from ..store._players import shares_threads

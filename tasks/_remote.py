@@ -11,7 +11,7 @@ import httpx
 import numpy as np
 
 from ..evolution._errors import LudogenError
-from ..games._playing import AnyGame, AnyPlayer
+from ..games._game import AnyGame, AnyPlayer
 
 DEFAULT_ARENA = "http://127.0.0.1:8000"
 

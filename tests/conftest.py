@@ -12,6 +12,7 @@ from ludogen.app.cli._main import run
 from ludogen.tasks._prefect_settings import apply_defaults
 
 apply_defaults()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it would double each subprocess's start
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 

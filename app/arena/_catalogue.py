@@ -11,7 +11,7 @@ from ...evolution._errors import InputError, LudogenError, quoted, unknown
 from ...evolution._settings import presets
 from ...evolution._text import as_name
 from ...games._catalog import GAMES, game_name, load_game
-from ...games._playing import AnyGame, AnyPlayer
+from ...games._game import AnyGame, AnyPlayer
 from ...games.farkle import Farkle
 from ...store._players import is_stored, load_player, pinned
 from ...store._run import Run, stored_runs

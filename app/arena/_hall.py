@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...evolution._errors import InputError, LudogenError
-from ...games._playing import AnyGame
+from ...games._game import AnyGame
 from ._catalogue import game_of, pin, player_of
 from ._database import Database, Record
 from ._models import NewGame, RefusedError

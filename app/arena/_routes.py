@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from ...games import cribbage
-from ...games._playing import AnyGame
+from ...games._game import AnyGame
 from ...games._review import ranked, review
 from ...games.farkle._dice import read_dice
 from ...games.farkle._referee import position

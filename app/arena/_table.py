@@ -4,9 +4,8 @@ import asyncio
 import hmac
 from typing import Any, NamedTuple
 
-from ...games._game import Event
+from ...games._game import AnyGame, Event
 from ...games._luck import SecretLuck
-from ...games._playing import AnyGame
 from ...games._results import Result
 from ._database import Database, Record
 from ._models import RefusedError

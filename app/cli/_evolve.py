@@ -1,5 +1,6 @@
 """`ludogen evolve`."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import indent
@@ -79,9 +80,17 @@ def evolve(
     def resume() -> str | None:
         return command(*again, runs=runs) if plan.run.length() else None
 
+    def get_ready() -> None:
+        if not no_report:
+            from ...report._drawing import warm_up
+
+            warm_up()
+        with suppress(Exception):  # the run meets any failure again, and explains it
+            plan.problem.optimum()
+
     outcome = run_job(
         "evolve", plan.run.name, lambda: carry_out(request),
-        direct=direct, resume=resume, meanwhile=plan.problem.optimum,
+        direct=direct, resume=resume, meanwhile=get_ready,
     )  # fmt: skip
     if json:
         print_json(asdict(outcome))

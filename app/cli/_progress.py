@@ -45,7 +45,7 @@ class _Bar(Watcher):
         due = done == self._total or time.monotonic() - self._printed > LINE_SECONDS
         if due and not err.is_terminal:
             self._printed = time.monotonic()
-            err.print(f"{self._title}: {done}/{self._total}  {headline(summary)}")
+            err.print(f"{self._title}: {done}/{self._total}  {headline(summary)}".rstrip())
 
 
 @contextmanager

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...evolution._errors import InputError
 from ...evolution._text import plain
-from ...games._game import Event, Player
+from ...games._game import AnyGame, AnyPlayer, Event, Player
 from ...games._luck import Luck
-from ...games._playing import AnyGame, AnyPlayer, steps
+from ...games._playing import steps
 from ...games._review import ranked, review, show_value
 from ._output import out
 

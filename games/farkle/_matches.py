@@ -138,7 +138,7 @@ def _race(
     for player, numbers in enumerate(seating.numbers):
         rules[player] = i32(numbers[0]) << 3 | i32(numbers[1])
         behinds[player] = -(-whole(numbers[2]) // terms.step)
-    started, finished, any_over = 0, 0, True
+    started, finished, any_over, zero = 0, 0, True, i32(goal >> 30)
     while finished < len(seeds):
         for lane in range(lanes * any_over):
             if other[lane] < goal and turn[lane] < MAX_TURNS:
@@ -168,11 +168,11 @@ def _race(
             wants = (few & (held >= i32(mine >> 3))) | (i32(a + held) >= goal)
             banks = wants & (left != 0) & (held >= either(a == 0, opening, min_bank))
             ends, a = banks | (left == 0), i32(a + either(banks, held, i32(0)))
-            own[lane], other[lane] = either(ends, b, a), either(ends, a, b)
-            rule[lane] = either(ends, other_rule[lane], mine)
-            other_rule[lane] = either(ends, mine, other_rule[lane])
-            behind[lane] = either(ends, other_behind[lane], far)
-            other_behind[lane] = either(ends, far, other_behind[lane])
+            own[lane], other[lane] = either(ends, b, a), i32(either(ends, a, b) + zero)
+            swap = i32((mine ^ other_rule[lane]) * i32(ends + zero))
+            rule[lane], other_rule[lane] = mine ^ swap, other_rule[lane] ^ swap
+            swap = i32((far ^ other_behind[lane]) * i32(ends + zero))
+            behind[lane], other_behind[lane] = far ^ swap, other_behind[lane] ^ swap
             total[lane], dice[lane] = either(ends, i32(0), held), either(ends, i32(ALL_DICE), left)
             rolls[lane] = either(ends, i32(0), i32(rolls[lane] + 1))
             turn[lane] = i32(turn[lane] + ends)

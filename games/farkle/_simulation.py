@@ -111,7 +111,7 @@ def play_weighers(
     arrays: Arrays, hope: np.ndarray, nerve: np.ndarray, seed: np.uint64, turns: int
 ) -> np.ndarray:
     """As `play_tables`, for players to whom n dice at total t are worth hope[n] + nerve[n] × t."""
-    lanes = hope.shape[1]
+    lanes, zero = hope.shape[1], np.int32(turns >> 62)
     totals, dice = np.zeros(lanes, np.int32), np.full(lanes, ALL_DICE, np.int32)
     # Each player's best move so far in this step: its worth, and total << 3 | dice left.
     best, outcome = np.full(lanes, -1, np.float32), np.zeros(lanes, np.int32)
@@ -131,17 +131,17 @@ def play_weighers(
                         worth, banks = _weigh(
                             hope[row, player], nerve[row, player], total, bank_from
                         )
-                        better = (dice[player] == np.int32(count)) & (worth > best[player])
+                        worth = either(dice[player] == np.int32(count), worth, np.float32(-1))
                         after = np.int32(total << 3 | either(banks, np.int32(BANKED), left))
-                        best[player] = either(better, worth, best[player])
-                        outcome[player] = either(better, after, outcome[player])
+                        better, old = worth > best[player], outcome[player]
+                        best[player] = either(better, worth, best[player]) + np.float32(zero)
+                        outcome[player] = np.int32(either(better, after, old) + zero)
             step, in_play = step + 1, np.int32(0)
             for player in range(lanes):
                 # A farkle offered no pick, which leaves an outcome of 0: no points, no dice.
                 after = outcome[player]
-                totals[player] = either(
-                    dice[player] == BANKED, totals[player], np.int32(after >> 3)
-                )
+                kept = either(dice[player] == BANKED, totals[player], np.int32(after >> 3))
+                totals[player] = np.int32(kept + zero)
                 dice[player] = after & 7
                 in_play = np.int32(in_play | 1 << (after & 7))
                 best[player], outcome[player] = -1, 0

@@ -57,6 +57,7 @@ def _take_turn(
 ) -> None:  # fmt: skip
     """Leave each lane's banked steps in its `_TOTAL`."""
     f32, rolls, in_play = np.float32, 0, np.int32(1 << ALL_DICE)
+    zero = f32(lanes >> 62)
     while in_play > 1:
         for count in range(1, ALL_DICE + 1):
             throws = THROWS[count]
@@ -74,15 +75,15 @@ def _take_turn(
                     banks = wins | (may & (held >= rolled))
                     worth = either(wins, _WINS + total, either(banks, held, rolled))
                     better = (sheet[_DICE + lane] == f32(count)) & (worth > sheet[_BEST + lane])
-                    sheet[_BEST + lane] = either(better, worth, sheet[_BEST + lane])
-                    sheet[_HELD + lane] = either(better, total, sheet[_HELD + lane])
+                    sheet[_BEST + lane] = either(better, worth, sheet[_BEST + lane]) + zero
+                    sheet[_HELD + lane] = either(better, total, sheet[_HELD + lane]) + zero
                     onward = either(banks, f32(0), f32(left))
-                    sheet[_LEFT + lane] = either(better, onward, sheet[_LEFT + lane])
+                    sheet[_LEFT + lane] = either(better, onward, sheet[_LEFT + lane]) + zero
         rolls, in_play = rolls + 1, np.int32(0)
         for lane in range(lanes):
             # A farkle offered no pick, which leaves no points and no dice.
             done = sheet[_DICE + lane] == f32(0)
-            sheet[_TOTAL + lane] = either(done, sheet[_TOTAL + lane], sheet[_HELD + lane])
+            sheet[_TOTAL + lane] = either(done, sheet[_TOTAL + lane], sheet[_HELD + lane]) + zero
             sheet[_DICE + lane] = sheet[_LEFT + lane]
             in_play = np.int32(in_play | np.int32(1) << np.int32(sheet[_LEFT + lane]))
             sheet[_BEST + lane], sheet[_HELD + lane], sheet[_LEFT + lane] = -1, 0, 0

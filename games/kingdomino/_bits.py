@@ -5,15 +5,13 @@ bit 0. A kingdom spans at most seven rows and columns, so it never meets itself,
 wherever it grows. Dominoes count from 0 here, and a placement is square a + 64 × square b.
 """
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
 
-from .._kernels import helper, routine
+from .._kernels import helper, instruction, routine
 from ._board import Board
 from ._pieces import DOMINOES, HARMONY, MIDDLE, TERRAINS, Move
 
@@ -32,15 +30,12 @@ LAST_COLUMN = -0x7F7F7F7F7F7F7F80
 DARK = 0x55AA55AA55AA55AA
 
 
-_instruction: Callable[[Any], Callable[[Any], int]] = cast(Any, intrinsic)
-
-
-@_instruction
+@instruction
 def count(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
-@_instruction
+@instruction
 def lowest(_: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.cttz(args[0], context.get_constant(types.boolean, False))

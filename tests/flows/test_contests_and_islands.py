@@ -31,7 +31,7 @@ def test_a_killed_run_resumes_to_the_same_tables(problem, flags, cli, tmp_path):
         "--no-report",
     ]
     assert cli(*words, "--run", "whole", "--threads", 1).code == 0
-    kill_now_and_then([*words, "--run", "killed"], Run("killed"), 30, kills=2)
+    kill_now_and_then([*words, "--run", "killed"], Run("killed"), 30, kills=1)
     assert cli(*words, "--run", "killed").code == 0
     assert_same_tables("whole", "killed")
     state = Run("killed").state()

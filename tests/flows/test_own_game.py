@@ -13,7 +13,9 @@ def test_pig_is_short_sound_and_finds_the_known_best_turn(cli):
     assert len(PIG.splitlines()) < 60
     problem = f"{ROOT}/examples/pig.py:Pig"
     assert cli("check", problem, "--json").json["ok"]
-    outcome = ludogen.evolve(problem, generations=25, settings={"population": 60}, report=False)
+    outcome = ludogen.evolve(
+        problem, generations=25, settings={"population": 60, "contenders": 6}, report=False
+    )
     assert outcome.optimum == pytest.approx(8.14, abs=0.005)
     assert outcome.champion.exact == pytest.approx(outcome.optimum, abs=0.02)
 

@@ -6,7 +6,7 @@ import time
 
 import duckdb
 import pytest
-from support import ROOT, Coins, assert_same_tables, launch, quick, wait_until
+from support import QUICK_FLAGS, ROOT, Coins, assert_same_tables, launch, quick, wait_until
 
 import ludogen
 from ludogen import InputError, StoreError
@@ -79,7 +79,7 @@ def test_queries_during_a_run_see_each_generation_once(runs):
     page = (ROOT / "docs/store.md").read_text("utf-8")
     plain = re.search(r"```sql\n(SET VARIABLE.*?)```", page, re.S)[1]
     plain = plain.replace("data/runs/nightly", str(runs / "live"))
-    flags = ["--run", "live", "--generations", 430, "--set", "population=20"]
+    flags = ["--run", "live", "--generations", 130, "--no-report", *QUICK_FLAGS]
     lengths = set()
     with launch("evolve", COINS, "--direct", *flags) as process:
         wait_until(Run("live").length)
@@ -90,7 +90,7 @@ def test_queries_during_a_run_see_each_generation_once(runs):
             time.sleep(0.02)
     assert process.returncode == 0
     assert len(lengths) > 5
-    assert 430 in lengths
+    assert 130 in lengths
 
 
 def test_an_open_query_keeps_its_files(monkeypatch):

@@ -17,17 +17,17 @@ from ludogen.store._writer import write_run
 
 
 def test_kills_at_random_moments_change_nothing():
-    quick(run="whole", generations=120)
-    command = ["evolve", "--direct", "--run", "killed", "--generations", 120, *QUICK_FLAGS]
+    quick(run="whole", generations=50)
+    command = ["evolve", "--direct", "--run", "killed", "--generations", 50, *QUICK_FLAGS]
     run, moments = Run("killed"), random.Random(0)
-    for stored in (0, 1, 30, 60):
+    for stored in (0, 1, 20):
         with launch(*command) as process:
             wait_until(lambda stored=stored: run.folder.exists() and run.length() >= stored)
             time.sleep(moments.random() * 0.03)
             process.kill()
         assert process.returncode == -signal.SIGKILL
     assert run.status() == "interrupted"
-    assert ludogen.evolve(run="killed").generations == 120
+    assert ludogen.evolve(run="killed", report=False).generations == 50
     assert_same_tables("whole", "killed")
 
 

@@ -44,7 +44,16 @@ def test_a_separate_cluster_gives_the_same_tables_when_a_worker_dies(tmp_path, c
         quick(run="here", generations=30)
         with Client(address, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-            flags = ["--dask", address, "--run", "there", "--generations", 30, *QUICK_FLAGS]
+            flags = [
+                "--dask",
+                address,
+                "--run",
+                "there",
+                "--generations",
+                30,
+                "--no-report",
+                *QUICK_FLAGS,
+            ]
             with launch("evolve", "--direct", *flags) as process:
                 wait_until(lambda: Run("there").length() >= 10 or process.poll())
                 done = client.run(lambda dask_worker: dask_worker.state.executed_count)
@@ -59,13 +68,31 @@ def test_a_separate_cluster_gives_the_same_tables_when_a_worker_dies(tmp_path, c
         (tmp_path / "mine.py").write_text(OWN_PROBLEM)
         (tmp_path / "beside.py").write_text("def weights(seed): return [seed % 7, 2]")
         for run, more in (("mine-here", []), ("mine-there", ["--dask", address])):
-            command = ["evolve", "mine.py:Mine", "--direct", "--generations", 3, "--json"]
+            command = [
+                "evolve",
+                "mine.py:Mine",
+                "--direct",
+                "--generations",
+                3,
+                "--json",
+                "--no-report",
+            ]
             assert cli(*command, "--run", run, *more).json["generations"] == 3
         assert_same_tables("mine-here", "mine-there")
 
 
 def test_a_local_cluster_is_quiet_on_loopback_and_ends_with_the_run():
-    flags = ["--dask", "local", "--threads", 2, "--generations", 8, "--json", *QUICK_FLAGS]
+    flags = [
+        "--dask",
+        "local",
+        "--threads",
+        2,
+        "--generations",
+        8,
+        "--json",
+        "--no-report",
+        *QUICK_FLAGS,
+    ]
     with launch("evolve", "--direct", "--run", "dask", *flags) as process:
         wait_until(lambda: Run("dask").length() or process.poll())
         family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]

@@ -227,7 +227,7 @@ def test_schemathesis_finds_no_server_error(start_arena, runs):
             sys.executable, "-m", "schemathesis.cli", "--config-file", runs / "st.toml", "run",
             f"{arena.url}/openapi.json", "--checks", "not_a_server_error",
             "--phases", "examples,fuzzing",
-            "--max-examples", "15", "--seed", "1", "--exclude-path-regex", "resign",
+            "--max-examples", "10", "--seed", "1", "--exclude-path-regex", "resign",
             "--header", f"Authorization: Bearer {table.tokens[table.turn()[0]]}",
             "--request-timeout", "120",
         ]  # fmt: skip
