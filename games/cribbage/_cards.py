@@ -15,6 +15,7 @@ NUMBER = {card: number for number, card in enumerate(DECK)}
 JACK = RANKS.index("J")
 
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤❤", "cdhscdhsh", "\ufe0e\ufe0f\ufeff")
+_SEPARATORS = re.compile(r"[\s,;/|+\-–—\[\]()'\"]+")
 _CARD = re.compile(r"(10|[a1-9tjqk])([cdhs])|([cdhs])(10|[a1-9tjqk])")
 
 
@@ -38,7 +39,10 @@ def read_cards(
     text = plain(cards if isinstance(cards, str) else " ".join(map(str, cards)))[:1000]
     text = re.sub(r"\b(10|[a1-9tjqk]) ([cdhs])\b", r"\1\2", text.translate(_SYMBOLS))
     found: list[str] = []
-    for word in filter(None, re.split(r"[\s,;/|+\-–—\[\]()'\"]+", text)):
+    for word in filter(None, _SEPARATORS.split(text)):
+        if word.upper() in NUMBER:
+            found.append(word.upper())
+            continue
         if _CARD.sub("", word):
             raise InputError(
                 f"{quoted(word.upper())} is not a card. Write them like 5H, 10C, JS or A♦."

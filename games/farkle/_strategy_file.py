@@ -42,12 +42,12 @@ def read_strategy(table: pl.DataFrame, template: Template, source: str) -> Strat
 
 
 def _cell(text: str | None) -> str:
-    """A spreadsheet takes dice for a number, and may show it as 11,345 or 11345.00."""
-    return ungrouped(re.sub(r"[.,]00?$", "", plain(text or "").lstrip("'")))
+    """A spreadsheet takes dice for a number, and may show it as 11,345 or 11.345 or 11345.00."""
+    return ungrouped(re.sub(r"[.,]00?$|\.(?=\d{3}\b)", "", plain(text or "").lstrip("'")))
 
 
 def _read_row(template: Template, dice: str, total: str, keep: str, action: str) -> tuple[int, ...]:
-    roll, total = read_dice(dice), re.sub(r"\.(?=\d{3}\b)", "", total) or "0"
+    roll, total = read_dice(dice), total or "0"
     if not re.fullmatch(r"\d{1,9}", total):
         raise InputError(f"from_total must be a whole number from 0, not {quoted(total)}.")
     if action not in ("roll", "bank"):

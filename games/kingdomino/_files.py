@@ -45,7 +45,9 @@ def read_build_order(text: str) -> list[list[int]]:
 def read_grid(text: str, size: int = 5) -> dict[Square, Side]:
     """Rows such as `W F1 M2 . C`: a terrain's initial with its crowns, a gap, the castle."""
     check_size(size)
-    lines = [line for line in (plain(row).partition("#")[0] for row in text.splitlines()) if line]
+    # A spreadsheet leaves a gap as an empty cell, so each of its tabs counts.
+    rows = (plain(row.replace("\t", ",")).partition("#")[0] for row in text.splitlines())
+    lines = [line for line in rows if line and not line.startswith("sep=")]
     squares, castles = {}, []
     for row, line in enumerate(lines):
         cells = re.split(r"\s*[,;|]\s*|\s+", line.strip(" |"))

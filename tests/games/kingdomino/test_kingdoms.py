@@ -131,8 +131,9 @@ def test_a_bad_kingdom_names_its_fault(text, cause, cli):
     assert cause in cli("kingdomino", "score", "k.txt").refusal
 
 
-def test_a_grid_reads_as_people_save_it(cli):
-    Path("k.csv").write_bytes("\ufeffw; Wheat1;;m**\r\nC;w*;f;M\r\n".encode())
+@pytest.mark.parametrize("mark", ";,\t")
+def test_a_grid_reads_as_people_save_it(mark, cli):
+    Path("k.csv").write_bytes("\ufeff;w; Wheat1;;m**\r\nf;C;w*;f;M\r\n".replace(";", mark).encode())
     assert cli("kingdomino", "score", "k.csv", "--json").json["score"] == 3 * 2 + 2 * 2
 
 
