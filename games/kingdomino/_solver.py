@@ -131,7 +131,10 @@ class _Solver:
     def dfs(self) -> Iterator[None]:
         rules, start = self._rules, search_for(np.zeros(0, int), np.zeros(0, int), 0, 0, 0)
         self._board, self.score, done = Board(rules.size), 0, False
-        best, dominoes = np.full((self._room, 2), -1), np.array(self._dominoes, np.int64)
+        best, dominoes = (
+            np.full((self._room, 2), -1),
+            np.array(self._dominoes[::-1], np.int64),
+        )  # crowns first
         while not done:
             field = centred_field(rules.size)
             done = plain_search(
