@@ -81,6 +81,10 @@ class _Cluster:
                         future.exception(timeout=5)
                     except TimeoutError:
                         self.count()
+            for future, arguments in zip(futures, calls, strict=True):
+                if future.status == "error" and not isinstance(future.exception(), KilledWorker):
+                    # A pickle loses its file names. The call is pure, so it fails here too.
+                    function(*arguments)
             return [future.result() for future in futures]
 
 

@@ -79,6 +79,8 @@ def test_a_separate_cluster_gives_the_same_tables_when_a_worker_dies(tmp_path, c
             ]
             assert cli(*command, "--run", run, *more).json["generations"] == 3
         assert_same_tables("mine-here", "mine-there")
+        (tmp_path / "bad.py").write_text(OWN_PROBLEM.replace("weights(seed)", "(1 // 0)"))
+        assert "(1 // 0)" in cli("evolve", "bad.py:Mine", "--direct", "--dask", address).refusal
 
 
 def test_a_local_cluster_is_quiet_on_loopback_and_ends_with_the_run():
