@@ -1,7 +1,10 @@
 """Deploying the flows on a Prefect server, and running what is launched or scheduled."""
 
 import asyncio
+import os
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -23,6 +26,7 @@ from ..flows._deployments import FLOWS, SCHEDULED_TAG, evolve
 from ..flows._stale import UNFINISHED, clear_stale
 
 POLL_SECONDS = 2
+STOP_SECONDS = 45
 
 
 @contextmanager
@@ -59,7 +63,16 @@ def serve(schedule: Schedule | None, ready: Callable[[list[FlowRun]], None]) -> 
         )
         deployments.append(runner.add_deployment(deployment))
     ready(_tidy(deployments))
+    threading.Thread(target=_end_if_stuck, args=[runner], daemon=True).start()
     asyncio.run(_run(runner))
+
+
+def _end_if_stuck(runner: Runner) -> None:
+    """Told to stop just as it launches a run, Prefect's runner waits for that run to finish."""
+    while not runner.stopping:
+        time.sleep(0.2)
+    time.sleep(STOP_SECONDS)
+    os._exit(0)  # the runs and the server each end when this process does
 
 
 def _tidy(deployments: list[UUID]) -> list[FlowRun]:

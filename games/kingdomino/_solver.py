@@ -133,8 +133,8 @@ class _Solver:
         self._board, self.score, done = Board(rules.size), 0, False
         best, dominoes = (
             np.full((self._room, 2), -1),
-            np.array(self._dominoes[::-1], np.int64),
-        )  # crowns first
+            np.array(self._dominoes, np.int64),
+        )
         while not done:
             field = centred_field(rules.size)
             done = plain_search(

@@ -17,11 +17,22 @@ from ludogen.app._ports import listen
 from ludogen.store._run import Run
 
 
+class Patient(httpx.HTTPTransport):
+    """The server answers 503 while its SQLite is busy, and expects a retry."""
+
+    def handle_request(self, request):
+        while (answer := super().handle_request(request)).status_code == 503:
+            answer.close()
+        return answer
+
+
 class Served:
     def __init__(self, process):
         self.process = process
         self.facts = json.loads(process.stdout.readline())
-        self.api = httpx.Client(base_url=self.facts["api"], trust_env=False, timeout=60)
+        self.api = httpx.Client(
+            base_url=self.facts["api"], trust_env=False, timeout=60, transport=Patient()
+        )
         self.deployment = self.api.get("/deployments/name/evolve/evolve").json()
 
     def family(self):
@@ -58,6 +69,7 @@ def grows(run):
     wait_until(lambda: Run(run).length() > length + 2)
 
 
+@pytest.mark.quality
 def test_a_night_of_launches_a_cancel_a_kill_and_a_schedule(runs, tmp_path):
     (tmp_path / "mine.toml").write_text("straight = 1500")
     (tmp_path / "other.py").write_text("open('loaded', 'w')")

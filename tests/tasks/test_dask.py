@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack
 
 import psutil
+import pytest
 from support import QUICK_FLAGS, alive, assert_same_tables, launch, quick, wait_until
 
 from ludogen.app._ports import free_port, listen
@@ -83,6 +84,7 @@ def test_a_separate_cluster_gives_the_same_tables_when_a_worker_dies(tmp_path, c
         assert "(1 // 0)" in cli("evolve", "bad.py:Mine", "--direct", "--dask", address).refusal
 
 
+@pytest.mark.quality
 def test_a_local_cluster_is_quiet_on_loopback_and_ends_with_the_run():
     flags = [
         "--dask",
