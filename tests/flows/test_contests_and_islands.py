@@ -15,7 +15,11 @@ ISLANDS = {"islands": 4, "restart_after": 2}
             "farkle-match",
             ["--rules", "short.toml", "--set", "pool_every=2", "--set", "keep_genomes=parents"],
         ),
-        ("kingdomino-board", ["--set", "islands=4", "--set", "restart_after=2"]),
+        pytest.param(
+            "kingdomino-board",
+            ["--set", "islands=4", "--set", "restart_after=2"],
+            marks=pytest.mark.quality,
+        ),
     ],
 )
 def test_a_killed_run_resumes_to_the_same_tables(problem, flags, cli, tmp_path):
@@ -70,7 +74,13 @@ def test_islands_breed_apart_and_all_but_the_leader_restart(selection):
 
 
 @pytest.mark.parametrize(
-    "problem", ["cribbage-discard", "cribbage-game", "kingdomino-board", "kingdomino-draft"]
+    "problem",
+    [
+        pytest.param("cribbage-discard", marks=pytest.mark.quality),
+        "cribbage-game",
+        "kingdomino-board",
+        "kingdomino-draft",
+    ],
 )
 def test_every_game_goes_through_the_same_store_questions_and_report(problem, runs):
     few = {"population": 12, "islands": 2, "trials": 8, "contenders": 0, "holdout_trials": 8}

@@ -16,6 +16,7 @@ from ludogen.store._run import Run
 from ludogen.store._writer import write_run
 
 
+@pytest.mark.quality
 def test_kills_at_random_moments_change_nothing():
     quick(run="whole", generations=50)
     command = ["evolve", "--direct", "--run", "killed", "--generations", 50, *QUICK_FLAGS]

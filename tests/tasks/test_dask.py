@@ -32,6 +32,7 @@ def start(stack, folder, *arguments):
     return process
 
 
+@pytest.mark.quality
 def test_a_separate_cluster_gives_the_same_tables_when_a_worker_dies(tmp_path, cli):
     from distributed import Client
 

@@ -93,7 +93,14 @@ def test_small_targets_match_brute_force(changes):
 
 
 @pytest.mark.parametrize(
-    "changes", [{}, {"final_round": True, "opening": 500, "must_roll_hot_dice": True}]
+    "changes",
+    [
+        {},
+        pytest.param(
+            {"final_round": True, "opening": 500, "must_roll_hot_dice": True},
+            marks=pytest.mark.quality,
+        ),
+    ],
 )
 def test_simulated_games_agree_with_the_exact_results(changes):
     game = farkle.Farkle({"target": 1500} | changes)
