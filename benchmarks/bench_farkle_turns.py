@@ -30,6 +30,7 @@ def compare(problem: ludogen.Problem, genomes: np.ndarray, peer: float) -> Itera
             lambda: play(genomes),
             lambda: list(pool.map(play, np.split(genomes, 2))),
             lambda: play(genomes[:1]),
+            repeats=25,  # on shared cores, one round's ratio swings by a third
         )
     turns, name, unit = len(genomes) * TURNS, problem.name, "turns a second"
     yield Ratio(f"{name}, one core, to farkle-simulation", turns / one, peer, unit, at_least=3000)

@@ -131,10 +131,9 @@ class _Solver:
     def dfs(self) -> Iterator[None]:
         rules, start = self._rules, search_for(np.zeros(0, int), np.zeros(0, int), 0, 0, 0)
         self._board, self.score, done = Board(rules.size), 0, False
-        best, dominoes = (
-            np.full((self._room, 2), -1),
-            np.array(self._dominoes, np.int64),
-        )
+        best = np.full((self._room, 2), -1)
+        # Crowns first: the search never gets back to its first few choices.
+        dominoes = np.array(self._dominoes[::-1], np.int64)
         while not done:
             field = centred_field(rules.size)
             done = plain_search(
