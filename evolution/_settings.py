@@ -1,15 +1,16 @@
 """What recipes and rules share: TOML files or named presets, checked by pydantic."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from ..data import FOLDER
 from ._errors import InputError, quoted, unknown
-from ._text import as_key, as_name, read_text, ungrouped
+from ._text import as_key, as_name, as_path, read_text, ungrouped
 
 MAX_FILE_BYTES = 64 * 1024
 
@@ -34,6 +35,8 @@ class Settings(BaseModel, frozen=True):
         kind = cls.model_fields[key].annotation
         if isinstance(value, bool) and kind is not bool:
             return str(value).lower()  # or pydantic would take `true` for 1
+        if isinstance(value, str) and get_origin(kind) is tuple:
+            return re.findall(r"[^\s,;\[\]]+", value)
         return ungrouped(value) if isinstance(value, str) and kind is not str else value
 
     @model_validator(mode="after")
@@ -92,7 +95,7 @@ def locate(kind: str, name: str | Path, folder: Path) -> Path:
     if isinstance(name, str) and as_name(name) in shipped:
         return shipped[as_name(name)]
     if names_a_file(name):
-        return Path(name).expanduser()
+        return as_path(name)
     raise unknown(kind, str(name), [*shipped, "or the path of a .toml file"])
 
 

@@ -1,6 +1,7 @@
 """Text as people type and save it. Every file that a user writes is read through here."""
 
 import codecs
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -14,13 +15,18 @@ _SPAN = re.compile(
 )
 
 
+def as_path(typed: str | Path) -> Path:
+    """`~` is the home folder. As in a shell, `~name` stays as it is if there is no such user."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit), str(path), limit)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        with path.expanduser().open("rb") as file:
+        with as_path(path).open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None

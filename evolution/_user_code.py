@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from ._errors import InputError, LudogenError, ProblemError, unknown
-from ._text import read_text
+from ._text import as_path, read_text
 
 MAX_FILE_BYTES = 1024 * 1024
 MODULE_PREFIX = "_ludogen_user_"
@@ -38,7 +38,7 @@ def split(reference: str) -> tuple[Path, str]:
 
 def file_of(reference: str) -> Path:
     """The file in `file.py` or `file.py:Name`."""
-    return Path(re.sub(r"\s*:{1,2}\s*\w+$", "", reference.strip())).expanduser()
+    return as_path(re.sub(r"\s*:{1,2}\s*\w+$", "", reference.strip()))
 
 
 def fingerprint(path: Path) -> str:

@@ -23,6 +23,7 @@ from ..store._players import game_for, labels_of, load_player, shares_threads
 from ..store._run import Run
 from ..store._tables import game_rows
 from ..store._writer import write_run
+from ._resuming import rules_name
 from ._watcher import current_watcher
 
 MAX_GAMES = 1_000_000_000
@@ -76,7 +77,7 @@ def match(
         return sums
 
     with blaming_user_code():
-        seated = [load_player(table, player, runs) for player in players]
+        seated = [load_player(table, player, runs=runs) for player in players]
         play(0, 0)  # loads the kernel, which is not play
         rounds = -(-games // seats)
         count = max(min(BATCHES, rounds), -(-games // MAX_BATCH))
@@ -114,9 +115,10 @@ def _store(
     run: Run, game: AnyGame, seed: int, settings: dict[str, Any], rows: pl.DataFrame
 ) -> None:
     with write_run(run) as writer:
-        rules = game.rules.model_dump(mode="json")
-        writer.create(
-            Manifest(kind="match", problem=game.name, rules=rules, recipe=settings, seed=seed)
-        )
+        manifest = Manifest(
+            kind="match", problem=game.name, recipe=settings, seed=seed,
+            rules_name=rules_name(game.rules, game.name), rules=game.rules.model_dump(mode="json"),
+        )  # fmt: skip
+        writer.create(manifest)
         writer.start({})
         writer.commit({"games": rows}, {})

@@ -19,7 +19,7 @@ from ..games._catalog import DEFAULT_PROBLEM, PROBLEMS, load_problem
 from ..store._manifest import Manifest
 from ..store._run import Run, fresh_name
 from ..tasks._workers import check_workers
-from ._resuming import refuse_changes, short_name, stored_manifest
+from ._resuming import refuse_changes, rules_name, short_name, stored_manifest
 from ._settlers import genomes_of, settlers_of
 
 MAX_GENES = 200_000_000
@@ -86,11 +86,13 @@ def make_plan(request: Request) -> Plan:
         raise InputError(f"{problem.name} is scored by play, so it needs fitness=simulated.")
     seed = request.seed if request.seed is not None else stored.seed if stored else 0
     settlers = settlers_of(request.start_from, stored, run, recipe.population)
+    code = _code(request, problem)
+    game = PROBLEMS[problem.name][0] if code is None else ""
     manifest = Manifest(
         problem=problem.name,
         problem_version=problem.version,
-        problem_code=_code(request, problem),
-        rules_name=short_name(request.rules) if problem.rules else None,
+        problem_code=code,
+        rules_name=rules_name(problem.rules, game, request.rules) if problem.rules else None,
         rules=problem.rules.model_dump(mode="json") if problem.rules else None,
         recipe_name=short_name(request.recipe or DEFAULT_RECIPE),
         recipe=recipe.model_dump(mode="json"),
@@ -158,7 +160,9 @@ def _recipe(request: Request, run: Run, stored: Manifest | None, problem: Proble
     if request.recipe is None:
         return Recipe._from(so_far | settings, f"the recipe of run {run.name}")
     # Naming the recipe again keeps the length last asked for, unless the recipe asks for more.
-    recipe = load_recipe(request.recipe, problem.name, settings)
+    # Dropped genomes are gone for good, so only an explicit setting changes which are kept.
+    kept = {"keep_genomes": so_far.get("keep_genomes", "all")}
+    recipe = load_recipe(request.recipe, problem.name, kept | settings)
     if "generations" not in settings and so_far["generations"] > recipe.generations:
         return recipe.model_copy(update={"generations": so_far["generations"]})
     return recipe

@@ -4,8 +4,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from ..data import FOLDER
 from ..evolution._errors import InputError
-from ..evolution._settings import differences
+from ..evolution._settings import Settings, differences, names_a_file, presets
+from ..games._catalog import GAMES
 from ..store._manifest import Manifest
 from ..store._run import Run
 
@@ -19,10 +21,18 @@ def stored_manifest(run: Run, kind: str, problem: str | None = None) -> Manifest
     return stored
 
 
-def short_name(source: Any) -> str:
-    if source is None:
-        return "standard"
-    return Path(source).stem.strip().lower() if isinstance(source, str | Path) else "custom"
+def short_name(source: str | Path) -> str:
+    return Path(source).stem.strip().lower()
+
+
+def rules_name(rules: Settings, game: str, source: Any = None) -> str:
+    """The user's file's name, or that of the preset which these rules equal, or `custom`."""
+    if isinstance(source, str | Path) and names_a_file(source):
+        return short_name(source)
+    for name in presets(FOLDER / "rules" / game) if game in GAMES else ():
+        if type(rules)._load(name, game) == rules:
+            return name
+    return "custom"
 
 
 def refuse_changes(

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from ..evolution import _user_code
 from ..evolution._errors import InputError, LudogenError, quoted
 from ..evolution._settings import names_a_file
+from ..evolution._text import as_path
 
 _VARIABLE = "LUDOGEN_SERVING"
 
@@ -20,7 +21,7 @@ def file_named(name: object) -> Path | None:
     if isinstance(name, str) and _user_code.is_code(name):
         return _user_code.file_of(name).resolve()
     if isinstance(name, str | Path) and names_a_file(name):
-        return Path(str(name).strip()).expanduser().resolve()
+        return as_path(str(name).strip()).resolve()
     return None
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,13 @@ from ..evolution._threads import thread_count
 from ..evolution._user_code import blaming_user_code
 from ..games._game import AnyGame, AnyPlayer
 from ..store._manifest import Manifest
-from ..store._players import game_for, labels_of, load_player, names_a_file, pinned
+from ..store._players import fingerprint_of, game_for, labels_of, load_player, names_a_file, pinned
 from ..store._run import Run, fresh_name
 from ..store._writer import write_run
 from ..tasks._pairing import Field, Leg, play_leg, rate, store_leg
 from ..tasks._remote import ArenaClient
 from ..tasks._workers import open_workers
-from ._resuming import refuse_changes, short_name, stored_manifest
+from ._resuming import refuse_changes, rules_name, stored_manifest
 from ._watcher import current_watcher
 
 MAX_ENTRANTS = 50
@@ -138,16 +139,25 @@ def draw_of(entry: Entry) -> Draw:
         raise InputError(f"move_seconds must be from 0.05 to 86,400, not {entry.move_seconds}.")
     thread_count(entry.threads)
     seed = check_seed(entry.seed if entry.seed is not None else stored.seed if stored else 0)
+    files = {
+        name: fingerprint_of(str(e))
+        for name, e, code in zip(names, entrants, invites, strict=True)
+        if isinstance(e, str | Path) and not code and names_a_file(str(e))
+    }
     manifest = Manifest(
         kind="tournament", problem=game.name, unit="rating", seed=seed,
-        rules_name=short_name(entry.rules), rules=game.rules.model_dump(mode="json"),
-        recipe={"entrants": names, "players": players, "games": games},
+        rules_name=rules_name(game.rules, game.name, entry.rules),
+        rules=game.rules.model_dump(mode="json"),
+        recipe={"entrants": names, "players": players, "games": games, "files": files},
     )  # fmt: skip
     if stored:
-        refuse_changes(run, stored, manifest, adjustable=())
+        refuse_changes(run, stored, manifest, adjustable={"files"})
+    for name, was in so_far.get("files", {}).items():
+        if files.get(name) != was:
+            raise InputError(f"{name} has changed since it entered {run.name}. Pick a new --run.")
     with blaming_user_code():
         seated = [
-            code or load_player(game, pin or e, entry.runs)
+            code or load_player(game, pin or e, runs=entry.runs)
             for e, pin, code in zip(entrants, players, invites, strict=True)
         ]
     return Draw(entry, run, Field(game, names, seated, seed), stored or manifest)
@@ -171,13 +181,16 @@ def carry_out_tournament(draw: Draw) -> Standings:
         draw.manifest.recipe["games"],
         current_watcher(),
     )
-    legs, arena = _legs(field, games), ArenaClient(draw.entry.arena, draw.entry.move_seconds)
-    if run.length() < len(legs) and any(isinstance(each, str) for each in field.entrants):
+    code = sha256(f"{run.folder}{draw.manifest.started}".encode()).hexdigest()
+    legs, arena = _legs(field, games), ArenaClient(draw.entry.arena, draw.entry.move_seconds, code)
+    remote = run.length() < len(legs) and any(isinstance(each, str) for each in field.entrants)
+    if remote:
         arena.call("health")
     with (
         closing(arena),
         blaming_user_code(),
         write_run(run) as writer,
+        arena.attending() if remote else nullcontext(),
         open_workers(draw.entry.threads) as workers,
     ):
         writer.create(draw.manifest)

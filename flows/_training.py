@@ -17,7 +17,7 @@ from ..store._manifest import Manifest, Status
 from ..store._run import Run, fresh_name
 from ..store._writer import Writer, write_run
 from ..tasks._training import Pupil, examine, learn, practise, store_round
-from ._resuming import refuse_changes, short_name, stored_manifest
+from ._resuming import refuse_changes, rules_name, stored_manifest
 from ._watcher import current_watcher
 
 
@@ -76,7 +76,8 @@ def syllabus_of(
     lesson = kind(table, course)
     manifest = Manifest(
         kind="training", problem=kind.name, unit=kind.unit, optimum=lesson.optimum(),
-        rules_name=short_name(rules), rules=table.rules.model_dump(mode="json"),
+        rules_name=rules_name(table.rules, table.name, rules),
+        rules=table.rules.model_dump(mode="json"),
         recipe=course.model_dump(mode="json"),
         seed=check_seed(seed if seed is not None else stored.seed if stored else 0), **labels,
     )  # fmt: skip

@@ -11,12 +11,13 @@ from platformdirs import user_cache_path
 
 from ..evolution._errors import StoreError
 from ..evolution._files import replacing
+from ..evolution._text import as_path
 
 Tables = Mapping[str, np.ndarray]
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("LUDOGEN_CACHE") or user_cache_path("ludogen")).expanduser()
+    return as_path(os.environ.get("LUDOGEN_CACHE") or user_cache_path("ludogen"))
 
 
 def _digest(key: str, tables: Tables) -> str:

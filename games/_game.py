@@ -182,6 +182,9 @@ class Game(ABC, Generic[State, View, Move]):
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         """The player in an exported table: a net's weights, or the game's own kind of strategy."""
 
+    def _check_player(self, player: Player[View, Move]) -> None:
+        """Raise InputError if a player that was bred under other rules cannot play these."""
+
     def _play_compiled(
         self, players: Sequence[Player[View, Move]], lineups: np.ndarray, seeds: np.ndarray
     ) -> Results | None:

@@ -20,6 +20,14 @@ class Step(NamedTuple):
     """After the move."""
 
 
+def ask(player: AnyPlayer, view: Any, rng: np.random.Generator, move_type: type) -> Any:
+    """The player's move. Whether it is legal is for the referee to say."""
+    if not isinstance(move := player.move(view, rng), move_type):
+        name = type(player).__name__
+        raise InputError(f"{name} must return one of view.legal_moves(), not {quoted(move)}.")
+    return move
+
+
 def steps(
     game: AnyGame, state: Any, players: Sequence[AnyPlayer], luck: Luck, seed: int
 ) -> Iterator[Step]:
@@ -27,9 +35,7 @@ def steps(
     coins = [stream(seed, seat, "player") for seat in range(len(players))]
     while (seat := game.to_move(state)) is not None:
         view, name = game.view(state, seat), type(players[seat]).__name__
-        move = players[seat].move(view, coins[seat])
-        if not isinstance(move, game.move_type):
-            raise InputError(f"{name} must return one of view.legal_moves(), not {quoted(move)}.")
+        move = ask(players[seat], view, coins[seat], game.move_type)
         try:
             state = game.apply(state, move, luck)
         except InputError as error:

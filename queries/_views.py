@@ -11,7 +11,7 @@ from secrets import token_hex
 import duckdb
 import polars as pl
 
-from ..store._parts import Part
+from ..store._parts import FREE_FORM, Part, by_table
 from ..store._run import Run
 from ..store._tables import EMPTY
 
@@ -60,9 +60,9 @@ def unglobbed(path: Path) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", path.as_posix())
 
 
-def _read(files: Iterable[Path]) -> str:
+def _read(files: Iterable[Path], by_name: bool = False) -> str:
     listed = ", ".join(literal(unglobbed(file)) for file in files)
-    return f"read_parquet([{listed}], hive_partitioning = false)"
+    return f"read_parquet([{listed}], hive_partitioning = false, union_by_name = {by_name})"
 
 
 def _run_row(run: Run, parts: Sequence[Part]) -> tuple[object, ...]:
@@ -93,8 +93,8 @@ def create_views(connection: duckdb.DuckDBPyConnection, runs: Sequence[Run]) -> 
         parts = run.parts()
         rows.append(_run_row(run, parts))
         scans = {path.stem: _read([path]) for path in run.folder.glob("*.parquet")}
-        for table in parts[-1].contents().checksums if parts else ():
-            scans[table] = _read(part.file(table) for part in parts)
+        for table, holders in by_table(parts).items():
+            scans[table] = _read((part.file(table) for part in holders), table == FREE_FORM)
         for table in scans.keys() & EMPTY.keys():
             # A constant for each branch lets DuckDB skip other runs' files altogether.
             sources[table].append(f"SELECT {literal(run.name)} AS run, * FROM {scans[table]}")

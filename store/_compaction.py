@@ -14,7 +14,7 @@ from typing import cast
 import polars as pl
 
 from ..evolution._files import sync, write_synced
-from ._parts import SCRATCH, Contents, Part, building, checksum, list_parts, scan
+from ._parts import SCRATCH, Contents, Part, building, by_table, checksum, list_parts, scan
 from ._readers import has_readers
 from ._run import Run
 
@@ -80,8 +80,8 @@ def _merge(parts: Sequence[Part], prune: bool) -> None:
         part.verify()  # or damage would pass into a part with fresh checksums
     newest, checksums = parts[-1].contents(), {}
     with building(parts[0].folder.parent, parts[0].first, parts[-1].last) as scratch:
-        for table in newest.checksums:
-            rows, path, group = scan(parts, table), scratch / f"{table}.parquet", None
+        for table, holders in by_table(parts).items():
+            rows, path, group = scan(holders, table), scratch / f"{table}.parquet", None
             if table == "genomes":
                 # Small groups keep memory flat here, and let a reader fetch one player cheaply.
                 genes = cast(pl.Array, rows.collect_schema()["genes"]).size

@@ -8,6 +8,7 @@ import polars.selectors as cs
 
 from ..evolution._errors import InputError
 from ..evolution._files import replacing
+from ..evolution._text import as_path
 from ._players import builtin_problem
 from ._run import Run, open_run
 
@@ -16,7 +17,7 @@ FORMATS = (".csv", ".json", ".parquet")
 
 def output_path(out: str | Path, suffixes: tuple[str, ...]) -> Path:
     """Where to save, checked before any work is done."""
-    path = Path(out).expanduser()
+    path = as_path(out)
     if path.suffix.lower() not in suffixes:
         raise InputError(f"Cannot tell how to save {out}. End its name in {' or '.join(suffixes)}.")
     folders = list(path.resolve().parents)[:3]
@@ -91,9 +92,9 @@ def export(
     if stored.manifest.kind == "training":
         table = stored.weights(stored.round(player)).drop_nulls("design")
     else:
-        genome = open_run(run, runs).genome(stored.player_id(player))
-        problem = builtin_problem(stored)
-        table = problem.strategy(genome) if problem else None
+        player = open_run(run, runs).player_id(player)
+        genome, problem = stored.genome(player), builtin_problem(stored)
+        table = problem.strategy(genome) if problem else stored.strategy(player)
         table = gene_table(stored, genome) if table is None else table
     if out is not None:
         save_table(table, out)

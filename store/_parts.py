@@ -22,6 +22,8 @@ from ._manifest import Record, damaged
 
 _NAME = re.compile(r"(\d{6,})-(\d{6,})")
 SCRATCH = ".scratch"
+FREE_FORM = "strategies"
+"""A user's code makes this table, so it may come, go or change its columns as a run goes on."""
 
 
 class Contents(Record):
@@ -67,7 +69,18 @@ class Part:
         return (frame if where is None else frame.filter(where)).collect()
 
 
+def by_table(parts: Sequence[Part]) -> dict[str, list[Part]]:
+    """The parts that hold each table."""
+    holders: dict[str, list[Part]] = {}
+    for part in parts:
+        for table in part.contents().checksums:
+            holders.setdefault(table, []).append(part)
+    return holders
+
+
 def scan(parts: Sequence[Part], table: str) -> pl.LazyFrame:
+    if table == FREE_FORM and len(parts) > 1:
+        return pl.concat([scan([part], table) for part in parts], how="diagonal_relaxed")
     files = [part.file(table) for part in parts]
     return pl.scan_parquet(files, glob=False, hive_partitioning=False)
 

@@ -7,6 +7,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,13 @@ def names_a_file(name: str) -> bool:
     return _user_code.is_code(name) or Path(name.strip()).suffix.lower() in TABLE_FILES
 
 
+def fingerprint_of(name: str) -> str:
+    """Of the player in a file. It changes when the file is edited."""
+    if _user_code.is_code(name):
+        return _user_code.fingerprint(_user_code.file_of(name))
+    return sha256(read_table(Path(name.strip())).write_json().encode()).hexdigest()
+
+
 def _stored(name: str, runs: Runs) -> tuple[Run, int]:
     """The run, and its player's id. In a training run, that is a round: by default the best."""
     if not (parts := _STORED.fullmatch(name.strip())):
@@ -89,13 +97,16 @@ def game_for(
     return load_game(game, rules, changes)
 
 
-def load_player(game: AnyGame, name: str | AnyPlayer, runs: Runs = None) -> AnyPlayer:
+def load_player(game: str | AnyGame, name: str | AnyPlayer, *, runs: Runs = None) -> AnyPlayer:
+    """Where the game is given by name, a stored player brings its own rules."""
     if isinstance(name, Player):
         return name
     if not isinstance(name, str | Path):
         raise InputError(f"A player is a name or a ludogen.Player, not {quoted(name)}.")
+    game = game_for(game, None, [name], runs)
     if is_stored(name := str(name).strip()):
-        return _from_run(game, *_stored(name, runs))
+        game._check_player(player := _from_run(game, *_stored(name, runs)))
+        return player
     if _user_code.is_code(name):
         return _from_code(name)
     if names_a_file(name):

@@ -14,6 +14,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from ..evolution._errors import InputError, StoreError, quoted, unknown
+from ..evolution._text import as_path
 from ._manifest import FORMAT_VERSION, Manifest, Progress, Status, Versioned, damaged
 from ._parts import Part, list_parts
 from ._readers import reading
@@ -23,7 +24,7 @@ _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 def store_folder(runs: str | Path | None = None) -> Path:
-    return Path(runs or os.environ.get("LUDOGEN_RUNS") or "data/runs").expanduser().resolve()
+    return as_path(runs or os.environ.get("LUDOGEN_RUNS") or "data/runs").resolve()
 
 
 class Run:
@@ -162,6 +163,15 @@ class Run:
     def weights(self, number: int) -> pl.DataFrame:
         return self.read("weights", number, key="round").drop("round")
 
+    def strategy(self, player_id: int) -> pl.DataFrame | None:
+        """As it was stored, if the player was a champion and its problem made one."""
+        generation = generation_of(player_id)
+        with reading(self.folder.parent):
+            if "strategies" not in self._part(generation).contents().checksums:
+                return None
+        rows = self.read("strategies", generation, player_id=player_id)
+        return None if rows.is_empty() else rows.drop("generation", "player_id")
+
     def genome(self, player_id: int) -> np.ndarray:
         rows = self.read("genomes", generation_of(player_id), player_id=player_id)
         if rows.is_empty():
@@ -174,7 +184,12 @@ class Run:
 
 def stored_runs(runs: str | Path | None = None) -> list[Run]:
     root = store_folder(runs)
-    names = sorted(path.name for path in root.iterdir()) if root.is_dir() else []
+    try:
+        # Another user's folder, such as lost+found, is no run of ours.
+        paths = root.iterdir() if root.is_dir() else []
+        names = sorted(path.name for path in paths if os.access(path, os.R_OK | os.X_OK))
+    except OSError as error:
+        raise StoreError(f"Cannot read {root}: {error.strerror}.") from None
     return [run for name in names if _NAME.fullmatch(name) and (run := Run(name, root)).exists()]
 
 

@@ -57,7 +57,7 @@ def pin(game: AnyGame, name: str, runs: Path) -> str:
 
 @lru_cache(maxsize=64)
 def player_of(game: AnyGame, name: str, runs: Path) -> AnyPlayer:
-    return load_player(game, name, runs) if is_stored(name) else game.player(name)
+    return load_player(game, name, runs=runs) if is_stored(name) else game.player(name)
 
 
 def _readable(runs: Path) -> list[Run]:

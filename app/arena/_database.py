@@ -41,6 +41,8 @@ class Record(NamedTuple):
 
 class Database:
     def __init__(self, path: Path) -> None:
+        if path.is_dir():
+            raise StoreError(f"{path} is a folder. Give --database the name of a file.")
         self._path, self._lock = path, FileLock(f"{path}.lock", thread_local=False)
         try:
             with writing(path):

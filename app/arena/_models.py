@@ -152,7 +152,7 @@ class FarkleQuestion(_Request):
 class CribbageQuestion(_Request):
     cards: str = Field(max_length=100, examples=["5C 5D 5H JS 2C 9D"])
     dealer: bool = False
-    opponent: Literal["random", "skilled"] = "skilled"
+    opponent: Literal["random", "skilled"] = "random"
 
 
 class Offering(BaseModel):

@@ -116,7 +116,14 @@ def tournament(
         house.changes(),
     )
     draw = draw_of(entry)
-    result = run_job("tournament", draw.run.name, lambda: carry_out_tournament(draw), direct=direct)
+    again = "run the same command again" + ("." if run else f", with --run {draw.run.name}")
+    result = run_job(
+        "tournament",
+        draw.run.name,
+        lambda: carry_out_tournament(draw),
+        direct=direct,
+        resume=lambda: again if draw.run.exists() else None,
+    )
     if json:
         print_json(asdict(result) | {"ratings": result.ratings.to_dicts()})
         return

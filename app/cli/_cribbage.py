@@ -94,7 +94,7 @@ def grade(player: PlayerName, /, *, runs: Runs = None, json: Json = False) -> No
     from ...store._players import load_player
 
     with blaming_user_code():
-        graded = grade(load_player(Cribbage(), player, runs))
+        graded = grade(load_player(Cribbage(), player, runs=runs))
     if json:
         print_json(asdict(graded))
         return

@@ -128,7 +128,7 @@ def grade(
 
     game = game_for("farkle", rules, [player], runs)
     with blaming_user_code():
-        strategy = as_strategy(load_player(game, player, runs), game.rules.model_dump())
+        strategy = as_strategy(load_player(game, player, runs=runs), game.rules.model_dump())
     value, optimum = turn_value(strategy), solve_turn(game.rules.model_dump()).turn_value
     costliest = mistakes(strategy).head(SHOWN_MISTAKES)
     if json:
@@ -196,6 +196,7 @@ def train(
     json: Json = False,
 ) -> None:
     """Train a deep Q player, then compare it with another on games that it has never seen."""
+    from ...evolution._user_code import blaming_user_code
     from ...flows._match import MAX_GAMES, match
     from ...games.farkle._answers import turn_scores
     from ...report._drawing import save_picture
@@ -205,14 +206,16 @@ def train(
     from ._play import match_document, print_match
     from ._train import print_trained, run_training
 
-    load_player(game_for("farkle", rules, [], runs), against, runs)  # refused now, not afterwards
+    # A bad opponent is refused now, not after the training.
+    load_player(game_for("farkle", rules, [], runs), against, runs=runs)
     if not 1 <= (games := games or 0) <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games:,}.")
     chosen = read_settings(settings) | ({"reward": reward} if reward else {})
     trained = run_training("farkle", rules, chosen, rounds, seed, run, time_limit, direct, runs)
     game, folder = game_for("farkle", None, [trained.player], runs), trained.folder
-    players = {name: load_player(game, name, runs) for name in (trained.player, against)}
-    by_score = turn_scores(players, game.rules.model_dump())
+    players = {name: load_player(game, name, runs=runs) for name in (trained.player, against)}
+    with blaming_user_code():
+        by_score = turn_scores(players, game.rules.model_dump())
     save_table(by_score, folder / "turn-scores.csv")
     save_picture(
         lines_chart(by_score, "Turn score by current score", "points a turn"),

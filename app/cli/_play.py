@@ -127,6 +127,6 @@ def play(
     if not 0 <= (place := 0 if seat is None else seat - 1) <= len(against):
         raise InputError(f"--seat must be from 1 to {len(against) + 1}, not {seat}.")
     with blaming_user_code():
-        others = [load_player(table, player, runs) for player in against]
+        others = [load_player(table, player, runs=runs) for player in against]
         names = labels_of([*against[:place], name, *against[place:]])
         play_out(table, others, place, names, randbelow(2**63) if seed is None else seed)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
+from ...evolution._errors import InputError
 from ...evolution._text import plain
 from .._game import Adviser, Game, Player
 from .._luck import Luck
@@ -86,7 +87,10 @@ class Cribbage(Game[State, View, Move]):
         )
 
     def read_move(self, view: View, text: str) -> Move:
-        cards = read_cards(re.sub(r"^(discard|throw|play|keep)\b", "", plain(text)))
+        verb = "".join(re.findall(r"^(?:discard|throw|play|keep)\b", plain(text)))
+        cards = read_cards(plain(text).removeprefix(verb))
+        if view.cut is None and verb and len(cards) != (4 if verb == "keep" else 2):
+            raise InputError("Keep four cards, or discard two.")
         if view.cut is None and len(cards) == 4 and set(cards) <= set(view.hand):
             cards = tuple(card for card in view.hand if card not in cards)  # those four are kept
         return Move(cards)

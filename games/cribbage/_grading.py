@@ -11,6 +11,7 @@ import numpy as np
 from ...evolution._threads import thread_count
 from .._cache import cached
 from .._game import Player
+from .._playing import ask
 from ._cards import DECK
 from ._players import GREEDY, RANDOM, NetPlayer, is_compiled
 from ._referee import check
@@ -100,7 +101,7 @@ def _ask(player: Player[View, Move], deals: np.ndarray, dealer: int) -> np.ndarr
     rules, rng, splits = Rules(), np.random.default_rng(0), []
     for deal in deals.tolist():
         view = View(rules, 0, 0, (0, 0), dealer, tuple(DECK[card] for card in deal))
-        check(view, move := player.move(view, rng))
+        check(view, move := ask(player, view, rng, Move))
         low, high = map(view.hand.index, move.cards)
         splits.append(14 - (low * (11 - low) // 2 + high - low - 1))  # its place in SPLITS
     return np.array(splits)

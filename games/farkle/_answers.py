@@ -10,7 +10,7 @@ from ...evolution._errors import InputError
 from ...evolution._streams import check_seed, stream
 from .._game import Advice, Player
 from .._luck import Luck
-from .._playing import game_seeds
+from .._playing import ask, game_seeds
 from ._choosing import is_compiled
 from ._dice import ALL_DICE, read_dice
 from ._game import Farkle
@@ -62,9 +62,9 @@ class Turn:
 
 def play_turn(
     player: str | Player[View, Move],
+    *,
     score: int = 0,
     advantage: int = 0,
-    *,
     rules: RulesLike = "standard",
     seed: int = 0,
 ) -> Turn:
@@ -74,7 +74,7 @@ def play_turn(
     view, luck = position(game._rules, score, score - advantage), Luck(check_seed(seed))
     count, rolls, coin = ALL_DICE, [], stream(seed, 0, "player")
     while keeps := keeps_of(dice := tuple(sorted(luck.dice(0, view.rolls, count))), view.rules):
-        move = player.move(replace(view, dice=dice), coin)
+        move = ask(player, replace(view, dice=dice), coin, Move)
         check_move(move, dice, view.total, view.rules, view.least_bank)
         rolls.append((dice, move))
         view = replace(view, total=view.total + keeps[move.keep], rolls=view.rolls + 1)
@@ -120,7 +120,7 @@ def _ask(
         return player._codes(view, rolls, rng)
     template, codes = template_of(view.rules), []
     for roll in rolls:
-        move = player.move(replace(view, dice=template.rolls[roll]), rng)
+        move = ask(player, replace(view, dice=template.rolls[roll]), rng, Move)
         check_move(move, template.rolls[roll], view.total, view.rules, view.least_bank)
         codes.append(template.code(roll, move))
     return np.array(codes, int)
@@ -139,7 +139,7 @@ def turn_scores(
             else:
                 some = map(int, seeds[: turns // 200 + 2])
                 points = np.array(
-                    [play_turn(player, score, rules=rules, seed=s).points for s in some]
+                    [play_turn(player, score=score, rules=rules, seed=s).points for s in some]
                 )
             rows.append((name, score, points.mean(), points.std() / np.sqrt(len(points))))
     return pl.DataFrame(rows, ["player", "score", "turn_score", "se"], orient="row")

@@ -90,6 +90,10 @@ class Farkle(Game[View, View, Move]):
             return NetPlayer(Net.from_table(table, source), source)
         return read_strategy(table, self._template, source)
 
+    def _check_player(self, player: Player[View, Move]) -> None:
+        if is_compiled(player):
+            player._seat(self._template)
+
     def _play_compiled(
         self, players: Sequence[Player[View, Move]], lineups: np.ndarray, seeds: np.ndarray
     ) -> Results | None:

@@ -67,3 +67,9 @@ def test_export_matches_the_strategies_view(cli):
     assert "no player 99" in cli("export", "a", "--player", 99).refusal
     assert ".csv" in cli("export", "a", "--out", "best.xlsx").refusal
     assert "Unknown run 'b'" in cli("export", "b").refusal
+
+
+def test_a_mistyped_path_is_named(cli):
+    assert "Cannot read ~house.toml" in cli("farkle", "solve", "--rules", "~house.toml").refusal
+    assert "no runs" in cli("query", "ancestry", "--runs", "~nobody-at-all").refusal
+    assert "is a folder" in cli("arena", "--port", 0, "--database", ".").refusal

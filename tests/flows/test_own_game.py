@@ -1,9 +1,11 @@
 from pathlib import Path
 
+import polars as pl
 import pytest
 from support import QUICK_FLAGS, ROOT, Coins, quick
 
 import ludogen
+from ludogen.store._run import Run
 
 PIG = (ROOT / "examples/pig.py").read_text()
 FLAGS = ["--direct", "--no-report", "--json", *QUICK_FLAGS]
@@ -77,3 +79,29 @@ def test_a_new_run_starts_from_anothers_champions():
     assert quick(Coins, more=1, run="new").generations == 3
     with pytest.raises(ludogen.InputError, match="other genes"):
         quick("farkle-turn", run="other", start_from="old")
+
+
+def test_a_strategy_table_may_come_change_and_go_as_a_run_goes_on():
+    def showing(column):
+        class Shown(Coins):
+            def strategy(self, genome):
+                return pl.DataFrame({column: [int(genome.sum())]})
+
+        return Shown
+
+    counts = "SELECT count(heads), count(ones) FROM strategies"
+    for problem in (Coins, showing("heads"), showing("ones")):
+        champion = quick(problem, more=2, run="a").champion
+    assert ludogen.sql(counts).row(0) == (2, 2)
+    assert ludogen.export("a").to_dicts() == [{"ones": sum(champion.genes)}]
+    quick(Coins, more=20, run="a")
+    assert len(Run("a").parts()) == 2, "merged"
+    assert ludogen.sql(counts).row(0) == (2, 2)
+    assert "label" in ludogen.export("a").columns
+
+
+def test_naming_the_recipe_again_does_not_begin_to_drop_genomes():
+    Path("mine.toml").write_text('keep_genomes = "parents"')
+    quick(Coins, recipe="mine.toml", settings={"keep_genomes": "all"}, generations=3, run="a")
+    quick(Coins, recipe="mine.toml", more=3, run="a")
+    assert len(ludogen.sql("FROM genomes")) == len(ludogen.sql("FROM players"))

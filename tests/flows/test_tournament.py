@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from support import kill_now_and_then, quick
 
 import ludogen
+from ludogen.games import farkle
 from ludogen.games._ratings import strengths
 from ludogen.store._run import Run
 
@@ -62,3 +65,23 @@ def test_a_killed_tournament_resumes_with_the_champions_that_it_pinned(cli):
 def test_a_bad_tournament_is_refused(words, cause, cli, runs):
     assert cause in cli("tournament", *words.split()).refusal
     assert not runs.exists()
+
+
+def test_an_edited_entrant_is_not_rated_as_the_old_one(cli):
+    bot = "import ludogen\nclass Bot(ludogen.Player):\n  def move(self, view, rng):\n"
+    words = "tournament", "farkle", "bot.py:Bot", "naive", "--games", 2, "--run", "t", "--direct"
+    Path("bot.py").write_text(bot + "    return view.legal_moves()[0]")
+    assert cli(*words).code == cli(*words).code == 0
+    Path("bot.py").write_text(bot + "    return view.legal_moves()[-1]")
+    assert "bot.py:Bot has changed" in cli(*words).refusal
+
+
+def test_the_runs_view_names_the_rules_that_were_played(cli):
+    words = "farkle", "naive", "random", "--games", 2, "--run"
+    cli("tournament", *words, "a", "--direct", "--rule", "triples=300,200, 300 400,500,600")
+    cli("match", *words, "b", "--rules", "Zilch")
+    quick(farkle.TurnProblem("basic"), generations=1, run="c")
+    quick(generations=1, run="d")
+    rules = ludogen.sql("SELECT rules, rule_settings ->> '$.triples[0]' FROM runs ORDER BY run")
+    assert rules["rules"].to_list() == ["custom", "zilch", "basic", "standard"]
+    assert rules.row(0)[1] == "300"

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import ludogen
+from ludogen.games import farkle
 from ludogen.games._catalog import GAMES
 from ludogen.games._playing import game_seeds, play_games, referee, rotations, steps
 
@@ -163,3 +164,24 @@ def test_lineups_and_seeds_do_not_depend_on_the_batch():
     whole = play_games(game, players, rotations(2, 0, 50), game_seeds(4, "a", 0, 50))
     tail = play_games(game, players, rotations(2, 33, 17), game_seeds(4, "a", 33, 17))
     assert np.array_equal(whole.scores[33:], tail.scores)
+
+
+def test_a_player_that_returns_nothing_is_named_when_it_is_graded(cli):
+    Path("bot.py").write_text(
+        "import ludogen\nclass Bot(ludogen.Player):\n  def move(self, view, rng): pass"
+    )
+    assert "Bot must return" in cli("farkle", "grade", "bot.py:Bot").refusal
+    with pytest.raises(ludogen.InputError, match="Bot must return"):
+        farkle.play_turn(ludogen.load_player("farkle", "bot.py:Bot"))
+
+
+def test_a_typed_discard_means_what_its_verb_says():
+    game = ludogen.load_game("cribbage")
+    state = game.start(2, ludogen.Luck())
+    view = game.view(state, game.to_move(state))
+    two, four = " ".join(view.hand[:2]), " ".join(view.hand[2:])
+    for typed in (two, four, f"Discard {two}", f"keep {four}"):
+        assert game.read_move(view, typed).cards == view.hand[:2]
+    for typed in (f"keep {two}", f"discard {four}"):
+        with pytest.raises(ludogen.InputError, match="Keep four"):
+            game.read_move(view, typed)

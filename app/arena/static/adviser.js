@@ -53,7 +53,7 @@ function cribbage(signal) {
       return button(name, card(name), () => set(held ? cards.filter((other) => other !== name) : [...cards, name]), { kind: "piece", "aria-pressed": held });
     })));
     if (cards.length < 6) return ask(null, null, `Tap your six cards: ${6 - cards.length} to go.`);
-    ask("advice/cribbage", { cards: cards.join(" "), dealer: dealer.checked }, (keeps) => [
+    ask("advice/cribbage", { cards: cards.join(" "), dealer: dealer.checked, opponent: "skilled" }, (keeps) => [
       h("ol.ranking", {}, keeps.slice(0, 6).map(({ keep, hand, crib, value }) =>
         h("li", {}, h("div", {}, h("b", {}, value.toFixed(2)), h("span.pieces", {}, keep.map(card)),
           h("small", {}, `hand ${hand.toFixed(1)} ${dealer.checked ? "+" : "−"} crib ${crib.toFixed(1)}`))))),

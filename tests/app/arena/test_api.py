@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 
 import httpx
 import pytest
-from support import ROOT, quick, wait_until
+from support import ROOT, launch, quick, wait_until
 
 import ludogen
 from ludogen.app.arena import _hall
@@ -194,7 +194,7 @@ def test_sigkill_loses_no_acknowledged_move(start_arena, runs, cli):
 
 def test_the_example_bot_finishes_a_game_and_a_tournament_and_an_absent_one_forfeits(arena):
     quick(generations=1, run="night", runs=arena.runs)
-    assert arena.get("lobby").json()[0]["champions"] == ["run:night"]
+    assert "run:night" in arena.get("lobby").json()[0]["champions"]
     played = subprocess.run(
         [*BOT, arena.url, "play", "farkle", "run:night"], capture_output=True, check=True
     )
@@ -216,6 +216,29 @@ def test_the_example_bot_finishes_a_game_and_a_tournament_and_an_absent_one_forf
     assert "pass word" not in (arena.runs / "open/manifest.json").read_text()
     absent = ludogen.tournament("cribbage", "greedy", "remote:nobody", move_seconds=0.1, **options)
     assert absent.ratings.select("player", "forfeits", "win_rate").row(1) == ("remote:nobody", 2, 0)
+
+
+def test_a_tournament_leaves_no_game_open_for_its_remote_entrant_to_wait_in(arena):
+    def open_games():
+        return [seat["id"] for seat in arena.get("invitations?code=slow").json()]
+
+    words = "tournament", "farkle", "naive", "remote:slow", "--run", "cut", "--direct"
+    with launch(*words, "--arena", arena.url, "--move-seconds", 200) as killed:
+        wait_until(open_games, pause=0.1)
+        killed.kill()
+    abandoned = open_games()
+    with launch(*words, "--arena", arena.url, "--move-seconds", 200) as resumed:
+        wait_until(lambda: set(open_games()) - set(abandoned), pause=0.1)
+        assert len(open_games()) == 1
+        resumed.terminate()
+    assert open_games() == []
+
+
+def test_a_champion_that_cannot_play_the_rules_is_refused_at_once(arena):
+    quick(generations=1, run="plain", runs=arena.runs)
+    seats = [{}, {"kind": "computer", "player": "run:plain"}]
+    made = arena.post("games", json={"game": "farkle", "rules": "zilch", "seats": seats})
+    assert made.status_code == 422 and "other dice score" in made.text
 
 
 def test_schemathesis_finds_no_server_error(start_arena, runs):

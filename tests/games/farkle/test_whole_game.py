@@ -192,7 +192,7 @@ def test_advice_and_one_turn(cli):
     banked = next(m["value"] for m in moves if (m["keep"], m["action"]) == ("115", "bank"))
     assert banked == pytest.approx(1 - farkle.win_probability(1800, 1250, "short.toml"))
     assert cli("farkle", "advise", "223346", *words).json["moves"] == []
-    turns = [farkle.play_turn("naive", 9900, 500, seed=seed) for seed in range(20)]
+    turns = [farkle.play_turn("naive", score=9900, advantage=500, seed=seed) for seed in range(20)]
     assert max(len(turn.rolls) for turn in turns if turn.points >= 100) <= 2
 
 
