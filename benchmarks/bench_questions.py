@@ -21,11 +21,12 @@ def measure() -> Iterator[Ratio]:
     cheap = {"trials": 500, "holdout_trials": 500}
     for run, length in (("short", 100), ("long", 1000)):
         ludogen.evolve("farkle-table", run=run, generations=length, settings=cheap, report=False)
-    raw, summarised = seconds(
-        lambda: ludogen.sql(FROM_GENOMES, run="short"),
-        lambda: ludogen.sql(FROM_TRAITS, run="short"),
-    )
-    yield Ratio("drift, from raw genomes to from traits", raw, summarised, "s", at_least=10)
+        raw, summarised = seconds(
+            lambda run=run: ludogen.sql(FROM_GENOMES, run=run),
+            lambda run=run: ludogen.sql(FROM_TRAITS, run=run),
+        )
+        what = f"drift over {length:,} generations, from raw genomes to from traits"
+        yield Ratio(what, raw, summarised, "s", at_least=10)
     for name in (name for name, each in questions().items() if each.kind == "evolution"):
         long, short = seconds(
             lambda name=name: ludogen.query(name, run="long"),
