@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..evolution._errors import LudogenError, ProblemError
+from ..evolution._explaining import card_tables, description_of, mistakes_table, strategy_table
 from ..evolution._problem import Contest, Problem
 from ..evolution._user_code import blaming_user_code, pickled_by_value
 from ..games._catalog import load_problem
@@ -52,6 +53,7 @@ class _Examiner:
     def shapes(self) -> None:
         self._score()
         self._score([0])
+        checked_scores(self._problem, self._genomes[:1].copy(), SEED, TRIALS)  # as when held out
 
     def finite_scores(self) -> None:
         mean, se = self._score()
@@ -120,10 +122,8 @@ class _Examiner:
                 raise ProblemError(f"exact() gave {exact:.6g}, above optimum(), {optimum:.6g}.")
 
     def descriptions(self) -> None:
-        for method in (self._problem.strategy, self._problem.card, self._problem.mistakes):
-            method(self._genomes[0])
-        if not isinstance(self._problem.describe(self._genomes[0]), list | tuple):
-            raise ProblemError("describe() must return a list of lines.")
+        for explain in (description_of, strategy_table, card_tables, mistakes_table):
+            explain(self._problem, self._genomes[0])
 
     def travel_to_dask(self) -> None:
         try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..evolution._explaining import description_of
 from ..evolution._problem import Problem
 from ..store._run import Run
 
@@ -68,7 +69,7 @@ def outcome_of(run: Run, problem: Problem) -> Outcome:
         row = run.summary(generation)
         genome: np.ndarray = run.genome(row["champion_id"])
         grades = row["holdout"], row["holdout_se"], row["exact"]
-        words = tuple(problem.describe(genome))
+        words = tuple(description_of(problem, genome))
         return Champion(row["champion_id"], *grades, tuple(genome.tolist()), words)
 
     length, manifest = run.length(), run.manifest

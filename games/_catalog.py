@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..evolution import _user_code
 from ..evolution._errors import InputError, ProblemError, unknown
 from ..evolution._genes import Genes
-from ..evolution._problem import Problem
+from ..evolution._problem import Contest, Problem
 from ..evolution._settings import with_plain_keys
 from ..evolution._text import as_name
 
@@ -77,6 +77,11 @@ def load_problem(problem: str | Problem | type[Problem], rules: Any = None) -> P
         raise ProblemError(f'{type(found).__name__} needs a name, such as name = "my-game".')
     if not isinstance(getattr(found, "genes", None), Genes):
         raise ProblemError(f"{found.name} needs `genes`: Choices, Reals or an Ordering.")
+    wanted = ["genomes", "seed", "trials"] + ["opponents"] * isinstance(found, Contest)
+    try:
+        inspect.signature(found.score).bind(*wanted)
+    except TypeError:
+        raise ProblemError(f"{found.name} needs score(self, {', '.join(wanted)}).") from None
     return found
 
 

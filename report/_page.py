@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import Any
 
 import duckdb
-import polars as pl
 
+from ..evolution._explaining import card_tables, description_of, mistakes_table
 from ..evolution._problem import Problem
 from ..queries._questions import ask
 from ..store._export import gene_table
@@ -60,8 +60,8 @@ def _details(
 ) -> dict[str, Any]:
     last = run.summary()
     genome = run.genome(last["champion_id"])
-    card = dict(problem.card(genome)) if problem else {}
-    mistakes: pl.DataFrame | None = problem.mistakes(genome) if problem else None
+    card = card_tables(problem, genome) if problem else {}
+    mistakes = mistakes_table(problem, genome) if problem else None
     if not card:
         genes = gene_table(run, genome).drop("gene")
         some = f"The first {MAX_GENES} of its genes." if len(genes) > MAX_GENES else "Its genes."
@@ -74,7 +74,7 @@ def _details(
         "last": last,
         "value": last["holdout"] if last["exact"] is None else last["exact"],
         "findings": diagnose(connection, run),
-        "words": problem.describe(genome) if problem else [],
+        "words": description_of(problem, genome) if problem else [],
         "card": card,
         "mistakes": None if mistakes is None else mistakes.head(MAX_MISTAKES),
         "charts": {name: draw(connection, run) for name, draw in OF_ONE.items()},

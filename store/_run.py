@@ -221,5 +221,7 @@ def open_run(name: str, runs: str | Path | None = None, kind: str | None = "evol
             raise unknown("run", run.name, [other.name for other in stored])
         run = alike[0]
     if kind and run.manifest.kind != kind:
-        raise InputError(f"Run {run.name} holds a {run.manifest.kind}, and this needs: {kind}.")
+        raise InputError(
+            f"Run {run.name} holds a {run.manifest.kind}, but this works only on {kind} runs."
+        )
     return run

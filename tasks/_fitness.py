@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..evolution._errors import InputError, ProblemError
-from ..evolution._problem import Problem, Scores
+from ..evolution._problem import Contest, Problem, Scores
 from ._lab import Lab, matrix
 from ._node import node
 
@@ -18,7 +18,8 @@ Opponents = pl.DataFrame | None
 def checked_scores(
     problem: Problem, genomes: np.ndarray, seed: int, trials: int, *opponents: np.ndarray
 ) -> Scores:
-    result = problem.score(genomes, seed, trials, *opponents)
+    rivals = opponents or [None] * isinstance(problem, Contest)
+    result = problem.score(genomes, seed, trials, *rivals)
     try:
         mean, se = (np.asarray(values, float) for values in result)
         if mean.shape == se.shape == (len(genomes),):

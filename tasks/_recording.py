@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..evolution._errors import ProblemError
+from ..evolution._explaining import strategy_table
 from ..store._run import Run
 from ..store._tables import GENERATIONS, GENOMES, PLAYERS
 from ..store._writer import Writer
@@ -91,7 +92,7 @@ def store_generation(
         "genomes": ranked.select(GENOMES),
         "traits": traits.select(generation, pl.all()),
     }
-    if (strategy := lab.problem.strategy(matrix(champion)[0])) is not None:
+    if (strategy := strategy_table(lab.problem, matrix(champion)[0])) is not None:
         player_id = pl.lit(champion["player_id"][0], pl.Int64).alias("player_id")
         tables["strategies"] = strategy.select(generation, player_id, pl.all())
     summary = grade.row(0, named=True) | {

@@ -141,6 +141,9 @@ def grade(
     if len(costliest):
         out.print("Its costliest mistakes, in points a turn:\n")
         print_table(costliest)
+        out.print(
+            "\nA row counts all the `rolls` that offer the same keeps; `dice` is the costliest."
+        )
 
 
 @farkle.command

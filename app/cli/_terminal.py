@@ -108,12 +108,12 @@ def play_out(
 def _review(game: AnyGame, choices: Sequence[tuple[Any, Any]], names: Sequence[str]) -> None:
     mistakes, adviser = review(game, choices), game.adviser()
     out.print(
-        f"\nReview: {len(choices) - len(mistakes)} of your {len(choices)} moves were the best."
+        f"\nReview: you found the best move in {len(choices) - len(mistakes)} of {len(choices)}."
     )
     if mistakes:
         out.print(f"What the others cost, in {adviser.unit}. {adviser.caveat(choices[0][0]) or ''}")
     for each in mistakes:
         cost = show_value(each.cost, adviser.unit)
         out.print(f"{cost:>8}  move {each.choice}: {game.situation(each.view)}")
-        out.print(f"          played {game.describe(each.view, each.played)}")
-        out.print(f"          better {game.describe(each.view, each.better)}")
+        out.print(f"          yours:  {game.describe(each.view, each.played)}")
+        out.print(f"          better: {game.describe(each.view, each.better)}")

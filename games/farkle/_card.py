@@ -73,7 +73,7 @@ def card_of(strategy: Strategy) -> Card:
     ]
     same = met[followed._moves == moves].sum() / met.sum()
     worth = (
-        f"This card makes {same:.1%} of the moves that it sums up, and averages "
+        f"This card agrees with the full strategy on {same:.1%} of moves, and averages "
         f"{turn_value(followed):.1f} points a turn."
     )
     tables = {
@@ -82,7 +82,12 @@ def card_of(strategy: Strategy) -> Card:
         )
     }
     if rows:
-        columns = ["dice rolled", "the scoring dice", "keep", "if the turn was below"]
+        columns = [
+            "dice rolled",
+            "the scoring dice",
+            "keep",
+            "if the turn, before this roll, was below",
+        ]
         tables["But on these rolls, keep this and roll on."] = pl.DataFrame(
             rows, columns, orient="row"
         )
@@ -111,6 +116,8 @@ def best_card(rules: RulesLike) -> BestCard:
         "On your last turn of the final round, roll on until you are ahead."
         if rules.final_round
         else "Always take a bank that wins the game.",
+        f"The card does not look at the scores. Near the target of {rules.target:,} they decide, "
+        "so ask `ludogen farkle advise`.",
         f"It gives up {max(best.turn_value - value, 0):.2f} points a turn against the best, "
         f"{best.turn_value:.2f}.",
     ]

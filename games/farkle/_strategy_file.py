@@ -32,7 +32,7 @@ def read_strategy(table: pl.DataFrame, template: Template, source: str) -> Strat
     if lacking := [roll for n, roll in enumerate(template.rolls) if (0, n) not in codes]:
         raise InputError(
             f"{source} has no row with from_total 0 for {show_dice(lacking[0])} "
-            f"({len(lacking)} scoring rolls lack one). Was it made under other --rules?"
+            f"(scoring rolls without one: {len(lacking)}). Was it made under other --rules?"
         )
     levels = min(template.steps(max(codes)[0]), template.horizon) + 1
     moves = np.zeros((levels, len(template.rolls)), np.uint8)

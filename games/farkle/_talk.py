@@ -10,7 +10,10 @@ from ._scoring import keeps_of
 from ._turn import Move, dice_left
 from ._view import View
 
-HOW_TO_TYPE = "Choose by number, or type the dice: `115` rolls on, `115 bank` banks, `keep 5`."
+HOW_TO_TYPE = (
+    "Choose by number: 1 to 6 keep that many dice, and 7 banks. "
+    "Or type the dice: `115` rolls on, `115 bank` banks, `keep 5`."
+)
 BANK = ALL_DICE + 1
 
 
@@ -45,6 +48,11 @@ def read_move(view: View, text: str) -> Move:
     text = plain(text)
     banks = re.search(r"(?<![a-z])(b|bank|stop)(?![a-z])", text) is not None
     dice = re.sub(r"(?<![a-z])(k|keep|and|then|r|roll|on|b|bank|stop)(?![a-z])", " ", text)
+    # A lone 5 is always the fifth move, never a die, so that it means one thing on every roll.
+    if re.fullmatch(r"\d", text):
+        raise InputError(f"Move {text} is not on the list. To keep one die, type as in `keep 5`.")
+    if re.search(r"[a-z]", dice):
+        raise InputError("Type a move's number, the dice to keep, or `bank`.")
     if dice.strip(" ,"):
         return Move(read_dice(dice), "bank" if banks else "roll")
     if not banks:

@@ -74,7 +74,7 @@ class Kingdomino(Game[State, View, Choice]):
 
     def situation(self, view: View) -> str:
         seat = view.seat or 0
-        return f"{len(view.kingdoms[seat])} dominoes down, for {view.scores[seat]} points"
+        return f"with {len(view.kingdoms[seat])} down, and a score of {view.scores[seat]}"
 
     def describe(self, view: View, move: Choice) -> str:
         return _talk.describe(view, move)

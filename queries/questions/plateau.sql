@@ -1,10 +1,13 @@
 -- Whether and when the champions stopped improving, by exact or held-out value.
 -- level is their mean over the last tenth of the run, and levelled_at the first generation that
--- had made 98% of the climb to it. A run is still improving if the trend over its last third is
--- clear of the scatter (three standard errors) and adds over 0.5% of that climb.
+-- had made 98% of the climb to it, give or take two standard errors of a held-out value.
+-- A run is still improving if the trend over its last third is clear of the scatter (three standard
+-- errors) and adds over 0.5% of that climb.
 WITH
     curve AS MATERIALIZED (
-        SELECT generations.generation, coalesce(exact, holdout) AS value, focus.generations AS length
+        SELECT
+            generations.generation, coalesce(exact, holdout) AS value, focus.generations AS length,
+            CASE WHEN exact IS NULL THEN coalesce(2 * holdout_se, 0) ELSE 0 END AS luck
         FROM generations JOIN focus USING (run)
     ),
     ends AS (
@@ -32,7 +35,7 @@ WITH
 SELECT
     run, focus.generations, first, level,
     CASE WHEN NOT still_improving THEN (
-        SELECT min(generation) FROM curve WHERE value >= level - 0.02 * abs(level - first)
+        SELECT min(generation) FROM curve WHERE value + luck >= level - 0.02 * abs(level - first)
     ) END AS levelled_at,
     still_improving,
     CASE WHEN points >= 3 THEN gain END AS recent_gain,

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from support import QUICK_FLAGS, ROOT, Coins, quick
@@ -105,3 +106,29 @@ def test_naming_the_recipe_again_does_not_begin_to_drop_genomes():
     quick(Coins, recipe="mine.toml", settings={"keep_genomes": "all"}, generations=3, run="a")
     quick(Coins, recipe="mine.toml", more=3, run="a")
     assert len(ludogen.sql("FROM genomes")) == len(ludogen.sql("FROM players"))
+
+
+def test_a_contest_is_given_none_for_its_held_out_trials():
+    class Duel(Coins, ludogen.Contest):
+        def score(self, genomes, seed, trials, opponents):
+            against = 10 if opponents is None else opponents.sum(axis=1).mean()
+            return genomes.sum(axis=1, dtype=float) - against, np.zeros(len(genomes))
+
+    assert all(finding.ok for finding in ludogen.check(Duel))
+    champion = quick(Duel, generations=2).champion
+    assert champion.holdout == sum(champion.genes) - 10
+
+
+@pytest.mark.parametrize(
+    ("method", "returned", "cause"),
+    [
+        ("card", pl.DataFrame({"a": [1]}), "a dict such as"),
+        ("strategy", [1], "Polars table"),
+        ("describe", None, "list of lines"),
+        ("score", None, "genomes, seed, trials"),
+    ],
+)
+def test_a_method_of_the_wrong_shape_is_named(method, returned, cause):
+    odd = type("Odd", (Coins,), {method: lambda self, genome: returned})
+    with pytest.raises(ludogen.ProblemError, match=cause):
+        quick(odd, generations=1, report=method == "card")

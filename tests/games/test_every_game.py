@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -184,4 +185,13 @@ def test_a_typed_discard_means_what_its_verb_says():
         assert game.read_move(view, typed).cards == view.hand[:2]
     for typed in (f"keep {two}", f"discard {four}"):
         with pytest.raises(ludogen.InputError, match="Keep four"):
+            game.read_move(view, typed)
+
+
+def test_a_lone_digit_is_never_a_farkle_die():
+    game = ludogen.load_game("farkle")
+    view = replace(game.start(2, ludogen.Luck()), dice=(2, 3, 4, 5, 6, 6))
+    assert game.read_move(view, "keep 5") == farkle.Move((5,), "roll")
+    for typed, cause in (("5", "not on the list"), ("bnak", "`bank`")):
+        with pytest.raises(ludogen.InputError, match=cause):
             game.read_move(view, typed)
