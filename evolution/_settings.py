@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from ..data import FOLDER
 from ._errors import InputError, quoted, unknown
@@ -32,11 +32,13 @@ class Settings(BaseModel, frozen=True):
 
     @classmethod
     def _read(cls, key: str, value: Any) -> Any:
-        kind = cls.model_fields[key].annotation
+        field = cls.model_fields[key]
+        kind = field.annotation
         if isinstance(value, bool) and kind is not bool:
             return str(value).lower()  # or pydantic would take `true` for 1
         if isinstance(value, str) and get_origin(kind) is tuple:
-            return re.findall(r"[^\s,;\[\]]+", value)
+            reads_itself = any(isinstance(part, BeforeValidator) for part in field.metadata)
+            return value if reads_itself else re.findall(r"[^\s,;\[\]]+", value)
         return ungrouped(value) if isinstance(value, str) and kind is not str else value
 
     @model_validator(mode="after")

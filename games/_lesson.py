@@ -80,7 +80,7 @@ def joined(rounds: Sequence[Experience]) -> Experience:
 def _read_layers(text: object) -> object:
     """Hidden layers as `64-64`, `64x64`, `64 64`, one number or a list."""
     if isinstance(text, int | str):
-        return [size for size in re.split(r"[\s,x×\-\[\]()]+", str(text)) if size]
+        return [size for size in re.split(r"[\s,;xX×\-\[\]()]+", str(text)) if size]
     return text
 
 

@@ -90,6 +90,11 @@ def test_every_kind_of_net_and_trainer_lowers_its_loss(changes):
     assert losses[1] < 0.97 * losses[0]
 
 
+@pytest.mark.parametrize("typed", ["128-256", "128X256", "128,256", "[128, 256]", [128, 256]])
+def test_layers_are_read_as_people_type_them(typed):
+    assert DiscardCourse(layers=typed).layers == (128, 256)
+
+
 def test_held_out_deals_are_a_fair_share_of_fair_deals():
     deals, cuts = random_deals(np.random.default_rng(0), 52_000)
     assert (np.diff(deals.astype(int)) > 0).all() and (deals != cuts[:, None]).all()
