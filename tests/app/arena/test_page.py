@@ -20,8 +20,10 @@ def look(page, name):
 
 def farkle(page):
     dice = page.locator(".play button.piece:enabled")
-    for place in range(dice.count()):
-        dice.nth(place).click()
+    faces = [die.get_attribute("aria-label") for die in dice.get_by_role("img").all()]
+    for place, face in enumerate(faces):
+        if faces[:place].count(face) < 3:  # a fourth 2 scores nothing, so it cannot be kept
+            dice.nth(place).click()
     return page.locator("[data-key=bank]")
 
 
