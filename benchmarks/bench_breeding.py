@@ -8,13 +8,12 @@ is the whole loop but for that write, and then all of it.
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from importlib.util import find_spec
 from multiprocessing import get_context
 from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
-from measuring import PeerMissingError, Ratio
+from measuring import Ratio, require
 from peers.breeders import BREEDERS
 
 import ludogen
@@ -76,8 +75,7 @@ def apart(*arguments: object) -> Timing:
 
 
 def measure() -> Iterator[Ratio]:
-    if not (find_spec("deap") and find_spec("pygad")):
-        raise PeerMissingError("DEAP or PyGAD is missing. Try: pip install -e '.[bench]'")
+    require("deap", "pygad")
     ours = apart("Ludogen", "", LONG)
     yield Ratio("Ludogen's memory, late to halfway", ours.late, ours.halfway, "MB", at_most=1.1)
     for name in BREEDERS:

@@ -1,11 +1,10 @@
 """The exact value of champions on `farkle-table`, for one kernel and one budget of turns."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 from statistics import median
 
 import numpy as np
-from measuring import PeerMissingError, Ratio
+from measuring import Ratio, require
 from peers.breeders import BREEDERS, POPULATION
 
 import ludogen
@@ -15,8 +14,7 @@ SEEDS = range(1, 6)
 
 
 def measure() -> Iterator[Ratio]:
-    if not (find_spec("deap") and find_spec("pygad")):
-        raise PeerMissingError("DEAP or PyGAD is missing. Try: pip install -e '.[bench]'")
+    require("deap", "pygad")
     problem = TableProblem()
     outcomes = [ludogen.evolve(problem, seed=seed, report=False) for seed in SEEDS]
     ours, generations = sorted(each.champion.value for each in outcomes), outcomes[0].generations

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
-from measuring import PeerMissingError, Ratio, seconds
+from measuring import Ratio, require, seconds
 
 from ludogen.games.cribbage import hand_values
 from ludogen.games.cribbage._cards import DECK
@@ -13,10 +13,8 @@ from ludogen.games.cribbage._tables import hand_sums, tables
 
 
 def measure() -> Iterator[Ratio]:
-    try:
-        from cribbage_scorer.cribbage_scorer import show_calc_score
-    except ImportError as error:
-        raise PeerMissingError(f"{error}. Try: pip install -e '.[bench]'") from None
+    require("cribbage_scorer")
+    from cribbage_scorer.cribbage_scorer import show_calc_score
 
     deals, _ = random_deals(np.random.default_rng(0), 20_000)
     deck, t = [(card // 4 + 1, DECK[card][1]) for card in range(52)], tables()

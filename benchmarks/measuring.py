@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -40,6 +41,11 @@ class Ratio:
 
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+
+
+def require(*peers: str) -> None:
+    if missing := [peer for peer in peers if not find_spec(peer)]:
+        raise PeerMissingError(f"No {' or '.join(missing)}. Try: pip install -e '.[bench]'")
 
 
 def seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:

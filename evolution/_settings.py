@@ -1,12 +1,11 @@
 """What recipes and rules share: TOML files or named presets, checked by pydantic."""
 
-import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from ..data import FOLDER
 from ._errors import InputError, quoted, unknown
@@ -32,13 +31,11 @@ class Settings(BaseModel, frozen=True):
 
     @classmethod
     def _read(cls, key: str, value: Any) -> Any:
-        field = cls.model_fields[key]
-        kind = field.annotation
+        kind = cls.model_fields[key].annotation
         if isinstance(value, bool) and kind is not bool:
             return str(value).lower()  # or pydantic would take `true` for 1
-        if isinstance(value, str) and get_origin(kind) is tuple:
-            reads_itself = any(isinstance(part, BeforeValidator) for part in field.metadata)
-            return value if reads_itself else re.findall(r"[^\s,;\[\]]+", value)
+        if get_origin(kind) is tuple:
+            return value  # a list splits its own text, in which 128,256 is two numbers
         return ungrouped(value) if isinstance(value, str) and kind is not str else value
 
     @model_validator(mode="after")
@@ -60,7 +57,7 @@ class Settings(BaseModel, frozen=True):
     def _load(cls, rules: "Self | str | Path | Mapping[str, Any]", game: str) -> Self:
         """A game's rules from a preset's name, a TOML file, or a mapping of keys."""
         if isinstance(rules, str | Path):
-            return cls._from(read_toml(locate("rules", rules, FOLDER / "rules" / game)), str(rules))
+            return cls._from(read_toml(locate("rules", rules, rules_folder(game))), str(rules))
         return rules if isinstance(rules, cls) else cls(**dict(rules))
 
 
@@ -80,6 +77,10 @@ def with_plain_keys(values: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(f"{as_key(key)} is set twice. Remove one of them.")
         tidy[as_key(key)] = value
     return tidy
+
+
+def rules_folder(game: str) -> Path:
+    return FOLDER / "rules" / game
 
 
 def presets(folder: Path) -> dict[str, Path]:

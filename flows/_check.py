@@ -11,7 +11,7 @@ import numpy as np
 
 from ..evolution._errors import LudogenError, ProblemError
 from ..evolution._explaining import card_tables, description_of, mistakes_table, strategy_table
-from ..evolution._problem import Contest, Problem
+from ..evolution._problem import Problem
 from ..evolution._user_code import blaming_user_code, pickled_by_value
 from ..games._catalog import load_problem
 from ..tasks._fitness import checked_scores
@@ -33,11 +33,11 @@ class _Examiner:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._genomes = problem.genes.sample(np.random.default_rng(0), PLAYERS)
-        self._rivals = [self._genomes[:2].copy()] * isinstance(problem, Contest)
+        self._rivals = self._genomes[:2].copy()
 
     def _score(self, rows: Any = slice(None), seed: int = SEED, trials: int = TRIALS) -> np.ndarray:
         return np.array(
-            checked_scores(self._problem, self._genomes[rows].copy(), seed, trials, *self._rivals)
+            checked_scores(self._problem, self._genomes[rows].copy(), seed, trials, self._rivals)
         )
 
     def _compare(self, other: np.ndarray, advice: str) -> None:
@@ -101,7 +101,7 @@ class _Examiner:
 
     def genomes_left_alone(self) -> None:
         given = self._genomes.copy()
-        checked_scores(self._problem, given, SEED, TRIALS, *self._rivals)
+        checked_scores(self._problem, given, SEED, TRIALS, self._rivals)
         if not np.array_equal(given, self._genomes):
             raise ProblemError("score() changed the genomes that it was given. Work on a copy.")
 

@@ -4,9 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from ..data import FOLDER
 from ..evolution._errors import InputError
-from ..evolution._settings import Settings, differences, names_a_file, presets
+from ..evolution._settings import Settings, differences, names_a_file, presets, rules_folder
 from ..games._catalog import GAMES
 from ..store._manifest import Manifest
 from ..store._run import Run
@@ -29,7 +28,7 @@ def rules_name(rules: Settings, game: str, source: Any = None) -> str:
     """The user's file's name, or that of the preset which these rules equal, or `custom`."""
     if isinstance(source, str | Path) and names_a_file(source):
         return short_name(source)
-    for name in presets(FOLDER / "rules" / game) if game in GAMES else ():
+    for name in presets(rules_folder(game)) if game in GAMES else ():
         if type(rules)._load(name, game) == rules:
             return name
     return "custom"

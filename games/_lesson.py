@@ -17,11 +17,21 @@ from ._nets import MAX_WIDTH, Net, as_table, from_table
 Experience = tuple[np.ndarray, ...]
 """Arrays with one row for each example."""
 
+Rounds = Annotated[int, Field(ge=1, le=100_000)]
+Rate = Annotated[float, Field(gt=0, le=1)]
+HalfLife = Annotated[float, Field(gt=0)]
+
 
 class Course(Settings, frozen=True):
     """A lesson's settings. Only `rounds` may change when it resumes."""
 
-    rounds: int = Field(default=1, ge=1, le=100_000)
+    rounds: Rounds
+    rate: Rate
+    half_life: HalfLife
+
+    def rate_in(self, number: int) -> float:
+        """Adam's rate in that round."""
+        return self.rate * 0.5 ** (number / self.half_life)
 
 
 @dataclass(frozen=True)

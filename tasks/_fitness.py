@@ -16,10 +16,12 @@ Opponents = pl.DataFrame | None
 
 
 def checked_scores(
-    problem: Problem, genomes: np.ndarray, seed: int, trials: int, *opponents: np.ndarray
+    problem: Problem, genomes: np.ndarray, seed: int, trials: int, rivals: np.ndarray | None = None
 ) -> Scores:
-    rivals = opponents or [None] * isinstance(problem, Contest)
-    result = problem.score(genomes, seed, trials, *rivals)
+    if isinstance(problem, Contest):
+        result = problem.score(genomes, seed, trials, rivals)
+    else:
+        result = problem.score(genomes, seed, trials)
     try:
         mean, se = (np.asarray(values, float) for values in result)
         if mean.shape == se.shape == (len(genomes),):
@@ -58,8 +60,8 @@ def _spread(
 def play(
     players: pl.DataFrame, lab: Lab, purpose: str, trials: int, opponents: Opponents = None
 ) -> Scores:
-    rivals = [] if opponents is None else [matrix(opponents)]
-    return _spread(checked_scores, players, lab, lab.trial_seed(purpose), trials, *rivals)
+    rivals = None if opponents is None else matrix(opponents)
+    return _spread(checked_scores, players, lab, lab.trial_seed(purpose), trials, rivals)
 
 
 @node("Fitness")

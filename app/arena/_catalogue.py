@@ -6,9 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...data import FOLDER
 from ...evolution._errors import InputError, LudogenError, quoted, unknown
-from ...evolution._settings import presets
+from ...evolution._settings import presets, rules_folder
 from ...evolution._text import as_name
 from ...games._catalog import GAMES, game_name, load_game
 from ...games._game import AnyGame, AnyPlayer
@@ -27,7 +26,7 @@ def game_of(name: str, rules: str | dict[str, Any]) -> AnyGame:
 
 @lru_cache(maxsize=64)
 def _game(name: str, rules: str) -> AnyGame:
-    chosen, known = json.loads(rules), presets(FOLDER / "rules" / name)
+    chosen, known = json.loads(rules), presets(rules_folder(name))
     if isinstance(chosen, str) and (chosen := as_name(chosen)) not in known:
         raise unknown("rules", chosen, known)
     game = load_game(name, chosen)
@@ -77,7 +76,7 @@ def offerings(runs: Path) -> list[dict[str, Any]]:
             "most_seats": game_of(name, "standard").seats[-1],
             "rules": {
                 p: game_of(name, p).rules.model_dump(mode="json")
-                for p in presets(FOLDER / "rules" / name)
+                for p in presets(rules_folder(name))
             },
             "players": list(game_of(name, "standard").players),
             "champions": [f"run:{r.name}" for r in bred if r.manifest.problem.startswith(name)][

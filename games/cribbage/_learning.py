@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from ...evolution._streams import stream
 from ...evolution._text import as_name
-from .._lesson import Checkpoint, Course, Experience, Layers, Lesson
+from .._lesson import Checkpoint, Course, Experience, HalfLife, Layers, Lesson, Rate, Rounds
 from .._nets import Kind, Net, Transfer, shapes
 from ._game import Cribbage
 from ._grading import ends, is_held_out, random_deals
@@ -27,12 +27,12 @@ class DiscardCourse(Course, frozen=True):
     transfer: Transfer = "relu"
     trainer: Literal["levenberg-marquardt", "bfgs", "rprop", "adam"] = "adam"
     signal: Literal["imitate", "sampled", "exact"] = "exact"
-    rounds: int = Field(default=20, ge=1, le=100_000)
+    rounds: Rounds = 20
     iterations: int = Field(default=2000, ge=1, le=1_000_000)
     deals: int = Field(default=50_000, ge=10, le=10_000_000)
     batch: int = Field(default=32, ge=1, le=100_000)
-    rate: float = Field(default=0.01, gt=0, le=1)
-    half_life: float = Field(default=3, gt=0)
+    rate: Rate = 0.01
+    half_life: HalfLife = 3
     exam_deals: int = Field(default=20_000, ge=10, le=1_000_000)
 
     @field_validator("encoding", "kind", "transfer", "trainer", mode="before")
@@ -127,7 +127,7 @@ class DiscardLesson(Lesson):
         if course.trainer == "adam":
             picks = rng.integers(course.deals, size=(course.iterations, course.batch))
             batches = Examples(*(column[picks] for column in experience))
-            return descend(checkpoint, batches, course.rate * 0.5 ** (number / course.half_life))
+            return descend(checkpoint, batches, course.rate_in(number))
         if course.trainer == "rprop":  # its step sizes suit only the deals that they grew on
             whole = Examples(*(column[None] for column in experience))
             return descend(Checkpoint(checkpoint.net), whole, 0.0, "rprop", course.iterations)

@@ -60,12 +60,9 @@ class Compiled(Player[View, Move]):
             return best_first(moves, [values[view.hand.index(move.cards[0])] for move in moves])
         need, other_need = (view.rules.target - view.scores[seat] for seat in (own, 1 - own))
         deals = as_deal(view.hand)[None]
-        return best_first(
-            moves,
-            rate_deals(tables(), self._seating, deals, own == view.dealer, need, other_need, seed)[
-                1
-            ],
-        )
+        dealer = own == view.dealer
+        _, values = rate_deals(tables(), self._seating, deals, dealer, need, other_need, seed)
+        return best_first(moves, values)
 
     def move(self, view: View, rng: np.random.Generator) -> Move:
         return self._rank(view, rng)[0].move

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ...evolution._streams import trial_seed
 from .._kernels import kernel, whole
-from .._lesson import Checkpoint, Course, Experience, Layers, Lesson
+from .._lesson import Checkpoint, Course, Experience, HalfLife, Layers, Lesson, Rate, Rounds
 from .._nets import Net
 from .._playing import game_seeds, no_results, play_games, rotations
 from ._choosing import ACTIONS, BANK, INPUTS, fill_inputs
@@ -21,7 +21,7 @@ from ._weighing import SCALE
 
 
 class DqnCourse(Course, frozen=True):
-    rounds: int = Field(default=60, ge=1, le=100_000)
+    rounds: Rounds = 60
     reward: Literal["shaped", "win"] = "shaped"
     layers: Layers = (64, 64)
     choices: int = Field(default=200_000, ge=1000, le=10_000_000)
@@ -30,8 +30,8 @@ class DqnCourse(Course, frozen=True):
     syncs: int = Field(default=10, ge=1, le=1000)
     steps: int = Field(default=100, ge=1, le=1000)
     batch: int = Field(default=512, ge=1, le=8192)
-    rate: float = Field(default=0.002, gt=0, le=1)
-    half_life: float = Field(default=10, gt=0)
+    rate: Rate = 0.002
+    half_life: HalfLife = 10
     gamma: float = Field(default=0.999, gt=0, le=1)
     distance_scale: float = Field(default=1.01, gt=0, le=100)
     advantage_scale: float = Field(default=1500, gt=1)
@@ -111,7 +111,7 @@ class DqnLesson(Lesson):
         from .._fitting import Examples, descend
 
         course, loss = self._course, 0.0
-        rate = course.rate * 0.5 ** (number / course.half_life)
+        rate = course.rate_in(number)
         for _ in range(course.syncs):
             target_net = checkpoint.net  # held still while the net takes its next steps
             picks = rng.integers(len(experience[0]), size=(course.steps, course.batch))

@@ -1,14 +1,22 @@
 """House rules. `standard` follows the farkle-simulation package; the presets name their sources."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ...evolution._settings import Settings
 
 Points = Annotated[int, Field(ge=0, le=100_000)]
+
+
+def _read_scores(text: object) -> object:
+    return re.findall(r"[^\s,;\[\]]+", text) if isinstance(text, str) else text
+
+
+ByFace = Annotated[tuple[Points, ...], BeforeValidator(_read_scores)]
 
 
 class Rules(Settings, frozen=True):
@@ -17,7 +25,7 @@ class Rules(Settings, frozen=True):
     target: int = Field(default=10_000, ge=1, le=1_000_000)
     single_one: Points = 100
     single_five: Points = 50
-    triples: tuple[Points, ...] = (1000, 200, 300, 400, 500, 600)
+    triples: ByFace = (1000, 200, 300, 400, 500, 600)
     of_a_kind: Literal["none", "add", "double", "flat"] = "none"
     straight: Points = 1000
     three_pairs: Points = 750

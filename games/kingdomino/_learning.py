@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from ...evolution._streams import trial_seed
-from .._lesson import Checkpoint, Course, Experience, Layers, Lesson
+from .._lesson import Checkpoint, Course, Experience, HalfLife, Layers, Lesson, Rate, Rounds
 from .._nets import Net
 from .._playing import game_seeds, no_results, play_games, rotations
 from ._choosing import seating_of
@@ -16,7 +16,7 @@ from ._players import GREEDY, NET, net_player
 
 
 class ValueCourse(Course, frozen=True):
-    rounds: int = Field(default=20, ge=1, le=100_000)
+    rounds: Rounds = 20
     layers: Layers = (48, 16)
     games: int = Field(default=3000, ge=1, le=100_000)
     replay: int = Field(default=2, ge=1, le=100)
@@ -24,8 +24,8 @@ class ValueCourse(Course, frozen=True):
     trace: float = Field(default=0.6, ge=0, le=1)
     steps: int = Field(default=1500, ge=1, le=10_000)
     batch: int = Field(default=512, ge=1, le=4096)
-    rate: float = Field(default=0.004, gt=0, le=1)
-    half_life: float = Field(default=6, gt=0)
+    rate: Rate = 0.004
+    half_life: HalfLife = 6
     exam_games: int = Field(default=1000, ge=4, le=1_000_000)
 
 
@@ -67,7 +67,7 @@ class ValueLesson(Lesson):
         batches = Examples(
             *(column[picks] for column in experience), known=np.ones(course.steps, bool)
         )
-        return descend(checkpoint, batches, course.rate * 0.5 ** (number / course.half_life))
+        return descend(checkpoint, batches, course.rate_in(number))
 
     def examine(self, net: Net, seed: int) -> tuple[float, float]:
         games, seats = self._course.exam_games, self._terms.seats
