@@ -78,6 +78,13 @@ def busy(run: Run) -> BusyError:
     )
 
 
+def _is_interruption(error: BaseException | None) -> bool:
+    """Stopped just as it creates a task, Prefect raises an error of its own over the signal."""
+    while isinstance(error, Exception):
+        error = error.__context__
+    return error is not None
+
+
 @contextmanager
 def write_run(run: Run) -> Iterator[Writer]:
     """Hold the run's lock, and record how the writing ended."""
@@ -101,7 +108,7 @@ def write_run(run: Run) -> Iterator[Writer]:
         writer._close(writer.outcome)
     except BaseException as error:
         with suppress(StoreError):
-            writer._close("failed" if isinstance(error, Exception) else "interrupted")
+            writer._close("interrupted" if _is_interruption(error) else "failed")
         raise
     finally:
         lock.release()

@@ -128,3 +128,17 @@ def test_a_moved_run_opens_in_plain_tools_and_resumes(tmp_path):
         "b",
         160,
     )
+
+
+@pytest.mark.parametrize(
+    ("first", "status"), [(KeyboardInterrupt, "interrupted"), (KeyError, "failed")]
+)
+def test_an_error_on_the_way_out_does_not_hide_an_interruption(first, status):
+    quick(run="a", generations=1)
+    with pytest.raises(ValueError, match="tidying"), write_run(Run("a")) as writer:
+        writer.start({})
+        try:
+            raise first
+        finally:
+            raise ValueError("while tidying up")
+    assert Run("a").status() == status
