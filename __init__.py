@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from .games.game import Player as Player
     from .games.luck import Luck as Luck
     from .games.results import Result as Result
+    from .games.simple.game import SimpleGame as SimpleGame
     from .games.tally import MatchResult as MatchResult
     from .queries.database import write_database as write_database
     from .queries.runner import sql as sql
@@ -74,6 +75,7 @@ _MODULES = {
     "games.game": ("Advice", "Adviser", "Event", "Game", "Player"),
     "games.luck": ("Luck",),
     "games.results": ("Result",),
+    "games.simple.game": ("SimpleGame",),
     "games.tally": ("MatchResult",),
     "queries.database": ("write_database",),
     "queries.runner": ("sql",),

@@ -27,6 +27,21 @@ def _digest(key: str, tables: Tables) -> str:
     return digest.hexdigest()
 
 
+def _path(name: str, key: str) -> Path:
+    return cache_folder() / f"{name}-{_digest(key, {})[:16]}.npz"
+
+
+def stored(name: str, *, version: int, inputs: str) -> Tables | None:
+    """The tables that `cached` has saved, or None if they are missing or damaged."""
+    key = f"{version} {inputs}"
+    # A damaged archive can fail in any number of ways, and the cure is always to recompute.
+    with suppress(Exception), _path(name, key).open("rb") as file:
+        tables = dict(np.load(file, allow_pickle=False))
+        if str(tables.pop("digest")) == _digest(key, tables):
+            return tables
+    return None
+
+
 def cached(
     name: str,
     compute: Callable[[], Tables],
@@ -40,16 +55,20 @@ def cached(
     `version` is the method's: raise it whenever the results change. `inputs` must hold all else
     that they depend on. Tables that fail `is_final`, such as a search cut short, are not saved.
     """
-    key = f"{version} {inputs}"
-    path = cache_folder() / f"{name}-{_digest(key, {})[:16]}.npz"
-    # A damaged archive can fail in any number of ways, and the cure is always to recompute.
-    with suppress(Exception), path.open("rb") as file:
-        tables = dict(np.load(file, allow_pickle=False))
-        if str(tables.pop("digest")) == _digest(key, tables):
-            return tables
-    fresh = compute()
+    if (tables := stored(name, version=version, inputs=inputs)) is not None:
+        return tables
+    fresh, key = compute(), f"{version} {inputs}"
     if not is_final(fresh):
         return fresh
-    with suppress(StoreError), replacing(path) as scratch, scratch.open("wb") as file:
+    with suppress(StoreError), replacing(_path(name, key)) as scratch, scratch.open("wb") as file:
         np.savez(file, allow_pickle=False, digest=_digest(key, fresh), **fresh)
     return fresh
+
+
+def trim(name: str, most_bytes: int) -> None:
+    """Delete the oldest tables of this name, until the rest fit."""
+    with suppress(OSError):
+        files = {path: path.stat() for path in cache_folder().glob(f"{name}-*.npz")}
+        for path in sorted(files, key=lambda path: -files[path].st_mtime):
+            if (most_bytes := most_bytes - files[path].st_size) < 0:
+                path.unlink()

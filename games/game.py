@@ -54,6 +54,9 @@ class Player(ABC, Generic[View, Move]):
     def move(self, view: View, rng: np.random.Generator) -> Move:
         """A player that needs chance draws it from `rng`, so that a seed repeats its games."""
 
+    def _prepare(self, seats: int) -> None:  # noqa: B027
+        """Do what is slow before a game of this size, or raise InputError if it cannot play one."""
+
 
 class Adviser(Player[View, Move]):
     """A player that can also say what each move is worth."""
@@ -73,6 +76,10 @@ class Adviser(Player[View, Move]):
     def caveat(self, view: View) -> str | None:
         """Why these values are not exact, where one might think that they are."""
         return None
+
+    def _noise(self, view: View) -> float:
+        """How far apart two equally good moves' values may come out."""
+        return 0
 
 
 WINNING = "chance of winning"
@@ -99,6 +106,10 @@ class Game(ABC, Generic[State, View, Move]):
     rules: Settings
     seats: range
     """How many may play."""
+    _default_opponent: ClassVar[str] = "evolved"
+    _score_type: ClassVar[type] = np.int32
+    _source: str | None = None
+    """A fingerprint of its code, if it came from a file or from another package."""
 
     @abstractmethod
     def start(self, seats: int, luck: "Luck") -> State: ...
@@ -157,7 +168,7 @@ class Game(ABC, Generic[State, View, Move]):
             others = "or run:NAME, FILE.csv, FILE.py:Name"
             raise unknown(f"{self.name} player", kind, [*self.players, others])
         make = self.players[kind]
-        return make(self.rules, **read_options(kind, make, text))
+        return make(self._given_to_players(), **read_options(kind, make, text))
 
     def encode(self, value: View | Move) -> Any:
         """A view or a move as JSON data."""
@@ -173,14 +184,55 @@ class Game(ABC, Generic[State, View, Move]):
         return decode(self.move_type, data, "move")
 
     def check_seats(self, seats: int) -> None:
-        if seats not in self.seats:
-            first, last = self.seats[0], self.seats[-1]
+        if seats not in (counts := self._seat_counts()):
+            first, last = counts[0], counts[-1]
             allowed = first if first == last else f"{first} to {last}"
-            raise InputError(f"{self.name.title()} takes {allowed} players here, not {seats}.")
+            noun = "player" if last == 1 else "players"
+            raise InputError(f"{self.name.title()} takes {allowed} {noun} here, not {seats}.")
 
-    @abstractmethod
+    # What follows is Ludogen's side. Referees call `_begin` and `_advance`, so that a simple game
+    # can do for its rules what the others do in `start` and `apply`.
+
+    def _seat_counts(self) -> range:
+        return self.seats
+
+    def _usual_seats(self) -> int:
+        """Two, or as near to that as the game allows."""
+        return min(self._seat_counts(), key=lambda count: abs(count - 2))
+
+    def _begin(self, seats: int, luck: "Luck") -> State:
+        return self.start(seats, luck)
+
+    def _advance(self, state: State, move: Move, luck: "Luck") -> State:
+        return self.apply(state, move, luck)
+
+    def _is_cut_off(self, moves: int) -> bool:
+        """Whether a game that has not ended after this many moves is stopped."""
+        return False
+
+    def _events(
+        self, before: State | None, move: Move | None, state: State, seat: int | None
+    ) -> tuple[Event, ...]:
+        """What a seat saw happen on the way to this state. The set-up has no `before`."""
+        view: Any = self.view(state, seat)
+        return view.events
+
+    def _encoded_move(self, view: View, move: Move) -> Any:
+        return self.encode(move)
+
+    def _resolved(self, state: State, move: Any) -> Move:
+        """The move in this state that `decode_move` gave."""
+        return move
+
+    def _adviser_for(self, seats: int) -> Adviser[View, Move]:
+        return self.adviser()
+
+    def _given_to_players(self) -> Any:
+        return self.rules
+
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         """The player in an exported table: a net's weights, or the game's own kind of strategy."""
+        raise InputError(f"{source} does not hold the genes of a {self.name} player.")
 
     def _check_player(self, player: Player[View, Move]) -> None:
         """Raise InputError if a player that was bred under other rules cannot play these."""

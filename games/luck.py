@@ -6,11 +6,13 @@ random numbers.
 """
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..evolution.streams import check_seed
 from .compiling import as_int64, inline
+from .draws import Draws, place_of
 
 # SplitMix64's constants. Its shifts of 30, 27 and 31 bits are part of the same algorithm.
 _GOLDEN, _MIX_A, _MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
@@ -23,6 +25,10 @@ STEPS = 1 << 20
 """Places in the stream for each turn or deal."""
 TOSSES = 1 << 50
 """The place in the stream where the random choices of compiled players begin."""
+_REAL_BITS = 53
+_FINEST_CHANCE = 2.0**-32
+_FURTHER = 1 << 38
+"""A move whose draws are less likely than `_FINEST_CHANCE` reads on, this many places ahead."""
 
 
 @inline
@@ -42,6 +48,12 @@ def below(seed: np.uint64, index: int, count: int) -> int:
 
 
 @inline
+def uniform(seed: np.uint64, index: int) -> float:
+    """A real number from 0 up to 1."""
+    return as_int64(luck(seed, index) >> np.uint64(64 - _REAL_BITS)) * 2.0**-_REAL_BITS
+
+
+@inline
 def shuffle(seed: np.uint64, first: int, pile: np.ndarray, size: int, count: int) -> None:
     """Bring a random `count` of the pile's first `size` to its front, in random order."""
     for place in range(count):
@@ -49,8 +61,21 @@ def shuffle(seed: np.uint64, first: int, pile: np.ndarray, size: int, count: int
         pile[place], pile[other] = pile[other], pile[place]
 
 
-class Luck:
-    """A game's chance. To replay a real game, override `dice` or `draw`."""
+class Luck(Draws):
+    """A game's chance. To replay a real game, override `dice` or `draw`, or for a simple game
+    `roll`, `choice` or `shuffled`.
+    """
+
+    # All draws of a simple game's move are read from one real number, as its digits might be. So a
+    # kernel that looks that number up among the move's outcomes plays the very same game.
+    _mover: int | None = None
+    _turn = 0
+    _place = 0
+    """Of the move under way, in the stream."""
+    _reads = 0
+    _unread = 0.0
+    _chance = 0.0
+    """Of the draws that have been made from the number so far."""
 
     def __init__(self, seed: int = 0) -> None:
         self._seed = check_seed(seed)
@@ -66,6 +91,36 @@ class Luck:
         """The same as `below`, in plain Python."""
         fraction = self._bits(index) >> _COUNT_BITS
         return (fraction * count) >> _FRACTION_BITS
+
+    def _uniform(self, index: int) -> float:
+        """The same as `uniform`, in plain Python."""
+        return (self._bits(index) >> (64 - _REAL_BITS)) * 2.0**-_REAL_BITS
+
+    def _begin_move(self, seat: int) -> None:
+        """Go to the next move's place in the stream. A turn is a run of moves by one seat."""
+        if seat == self._mover:
+            self._place += 1
+        else:
+            self._mover, self._turn = seat, self._turn + 1
+            self._place = self._turn * STEPS
+        self._reads, self._chance = 0, 0.0
+
+    def _fraction(self) -> float:
+        if self._chance < _FINEST_CHANCE:
+            self._unread = self._uniform(self._place + self._reads * _FURTHER)
+            self._reads, self._chance = self._reads + 1, 1.0
+        return self._unread
+
+    def _pick(self, count: int) -> int:
+        scaled = self._fraction() * count
+        number = int(scaled)
+        self._unread, self._chance = scaled - number, self._chance / count
+        return number
+
+    def _pick_by(self, chances: Sequence[float]) -> int:
+        place, self._unread = place_of(self._fraction(), chances)
+        self._chance *= chances[place]
+        return place
 
     def dice(self, turn: int, roll: int, count: int) -> tuple[int, ...]:
         """The faces of `count` dice, on this roll of this turn of the game."""

@@ -1,5 +1,6 @@
 """Playing whole games: by the referee, or in a kernel when every player has one."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any, NamedTuple
@@ -37,11 +38,13 @@ def steps(
 ) -> Iterator[Step]:
     """Play on from `state` to the end. Each seat has a random stream apart from the dice."""
     rngs = [stream(seed, seat, "player") for seat in range(len(players))]
-    while (seat := game.to_move(state)) is not None:
+    for moves in itertools.count():
+        if (seat := game.to_move(state)) is None or game._is_cut_off(moves):
+            return
         view, name = game.view(state, seat), type(players[seat]).__name__
         move = ask(players[seat], view, rngs[seat], game.move_type)
         try:
-            state = trusted(game.apply(state, move, luck))  # a state may be a view too
+            state = trusted(game._advance(state, move, luck))  # a state may be a view too
         except InputError as error:
             raise InputError(f"{name} made an illegal move. {error}") from None
         yield Step(seat, view, move, state)
@@ -50,7 +53,7 @@ def steps(
 def referee(game: AnyGame, players: Sequence[AnyPlayer], seed: int) -> Result:
     """Play one whole game in plain Python."""
     luck = Luck(seed)
-    state = game.start(len(players), luck)
+    state = game._begin(len(players), luck)
     for step in steps(game, state, players, luck, seed):
         state = step.state
     return game.result(state)
@@ -68,7 +71,7 @@ def play_games(
         for lineup, seed in zip(lineups, seeds, strict=True)
     ]
     return Results(
-        np.array([each.scores for each in played], np.int32),
+        np.array([each.scores for each in played], game._score_type),
         np.array([each.wins for each in played], np.float32),
     )
 

@@ -11,11 +11,11 @@ import numpy as np
 class Result:
     """By seat. A shared win is split, so the wins add up to 1."""
 
-    scores: tuple[int, ...]
+    scores: tuple[float, ...]
     wins: tuple[float, ...]
 
     @classmethod
-    def ranked_by(cls, scores: Sequence[int], ranks: Sequence[Any]) -> "Result":
+    def ranked_by(cls, scores: Sequence[float], ranks: Sequence[Any]) -> "Result":
         winners = [rank == max(ranks) for rank in ranks]
         return cls(tuple(scores), tuple(won / sum(winners) for won in winners))
 

@@ -30,14 +30,14 @@ def ranked(adviser: Adviser[Any, Any], view: Any) -> list[Advice[Any]]:
 
 def review(game: AnyGame, choices: Iterable[tuple[Any, Any]]) -> list[Mistake]:
     """The mistakes among these (view, move) pairs, costliest first."""
-    adviser = game.adviser()
-    negligible = NEGLIGIBLE_CHANCE if adviser.unit == WINNING else NEGLIGIBLE_POINTS
     found = []
     for number, (view, move) in enumerate(choices, 1):
         if len(view.legal_moves()) > 1:
+            adviser = game._adviser_for(len(view.scores))
+            negligible = NEGLIGIBLE_CHANCE if adviser.unit == WINNING else NEGLIGIBLE_POINTS
             advice = ranked(adviser, view)
             values = {each.move: each.value for each in advice}
-            if (cost := advice[0].value - values[move]) > negligible:
+            if (cost := advice[0].value - values[move]) > max(negligible, adviser._noise(view)):
                 found.append(Mistake(number, view, move, advice[0].move, cost))
     return sorted(found, key=lambda mistake: -mistake.cost)
 

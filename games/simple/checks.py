@@ -1,0 +1,228 @@
+"""Playing a simple game at random, to find where its methods break their contract."""
+
+import copy
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import cloudpickle
+
+from ...common.errors import ProblemError, quoted
+from ..game import Game
+from .game import SimpleGame
+from .survey import Choice, QuickLuck, RandomGame, feature_spreads, random_games
+
+MAX_SEATS, MAX_MOVES = 8, 100_000
+GAMES, MOVES, QUICK_GAMES = 200, 4000, 2
+"""For each number of seats. A game that is merely loaded gets the quick test."""
+QUICK_CHOICES = 60
+_FOR_USERS = {"name", "seats", "rules", "start", "to_move", "legal_moves", "apply", "show"}
+_RESERVED = {name for name in (*vars(Game), *Game.__annotations__) if name[0] != "_"} - _FOR_USERS
+
+
+def _shown(value: object) -> str:
+    return quoted(value, 200)
+
+
+class GameTests:
+    """Each test raises a ProblemError that says what is wrong."""
+
+    def __init__(self, game: SimpleGame, *, is_quick: bool = False) -> None:
+        self._game, self._is_quick = game, is_quick
+
+    @cached_property
+    def _games(self) -> list[tuple[int, RandomGame]]:
+        game = self._game
+        counts = [game._usual_seats()] if self._is_quick else game._seat_counts()
+        games = QUICK_GAMES if self._is_quick else GAMES
+        return [(n, played) for n in counts for played in random_games(game, n, games, MOVES)]
+
+    def _choices(self) -> Iterator[tuple[int, Choice]]:
+        for seats, played in self._games:
+            choices = played.choices
+            if self._is_quick:
+                choices = choices[:: len(choices) // QUICK_CHOICES + 1]
+            yield from ((seats, choice) for choice in choices)
+
+    def interface(self) -> None:
+        game, seats = self._game, self._game.seats
+        is_span = isinstance(seats, int) or (isinstance(seats, range) and seats.step == 1 and seats)
+        if not (is_span and game._seat_counts()[0] >= 1 and game._seat_counts()[-1] <= MAX_SEATS):
+            raise ProblemError(
+                f"{game.name}'s `seats` must be a number from 1 to {MAX_SEATS}, or a range such as "
+                f"range(2, 5), not {quoted(seats)}."
+            )
+        if not (isinstance(game.max_moves, int) and 1 <= game.max_moves <= MAX_MOVES):
+            raise ProblemError(f"{game.name}'s `max_moves` must be from 1 to {MAX_MOVES:,}.")
+        own = [kind for kind in type(game).__mro__ if kind not in SimpleGame.__mro__]
+        if taken := sorted(_RESERVED & {name for each in (game, *own) for name in vars(each)}):
+            raise ProblemError(
+                f"{game.name} defines `{taken[0]}`, which every game has already. Rename yours."
+            )
+        if game._hides == (type(game).sample is SimpleGame.sample):
+            raise ProblemError(
+                f"{game.name} needs both hide(state, seat) and sample(known, seat, luck), or neither."
+            )
+
+    def unchanged_states(self) -> None:
+        game = self._game
+        luck: Any = QuickLuck(0)
+        state = game.start(game._usual_seats(), luck)
+        for _ in range(QUICK_CHOICES if self._is_quick else MOVES):
+            before, pickled = copy.deepcopy(state), cloudpickle.dumps(state)
+            if game.to_move(state) is None:
+                state = game.start(game._usual_seats(), luck)
+                continue
+            after = game.apply(state, luck.choice(game._moves(state)), luck)
+            if cloudpickle.dumps(state) != pickled and not _is_same(before, state):
+                raise ProblemError(
+                    f"apply() changed the state that it was given, from {_shown(before)} to "
+                    f"{_shown(state)}. A search plays many moves from one state, so build a new one."
+                )
+            state = after
+
+    def hashable_states(self) -> None:
+        for _, played in self._games:
+            for state in (played.last, *(choice.state for choice in played.choices[:QUICK_CHOICES])):
+                _check_hashable("state", state)
+
+    def turns_and_moves(self) -> None:
+        for seats, (state, seat, moves, _) in self._choices():
+            if not isinstance(seat, Integral) or seat not in range(seats):
+                raise ProblemError(
+                    f"to_move() gave {quoted(seat)} for the state {_shown(state)}. It must give a "
+                    f"seat from 0 to {seats - 1}, or None once the game is over."
+                )
+            for move in moves:
+                _check_hashable("move", move)
+            labels = [self._game._label(state, move) for move in moves]
+            if len(set(labels)) < len(labels):
+                raise ProblemError(
+                    f"Two legal moves in the state {_shown(state)} have the same label, "
+                    f"{quoted(max(labels, key=labels.count))}. List each move once."
+                )
+
+    def chance_from_luck(self) -> None:
+        game = self._game
+        for number, (seats, (state, _, _, move)) in enumerate(self._choices()):
+            _check_repeats("apply", number, lambda luck: game.apply(state, move, luck))  # noqa: B023
+            _check_repeats("legal_moves", number, lambda _: list(game._moves(state)))  # noqa: B023
+            if number < QUICK_CHOICES:
+                _check_repeats("start", number, lambda luck: game.start(seats, luck))  # noqa: B023
+
+    def games_end(self) -> None:
+        endless = [played for _, played in self._games if not played.has_ended]
+        if endless:
+            raise ProblemError(
+                f"{len(endless)} of {len(self._games)} random games did not end within "
+                f"{self._game.max_moves:,} moves. One was then at {_shown(endless[0].last)}. "
+                "to_move() must give None at the end. If games are this long, raise max_moves."
+            )
+
+    def scores(self) -> None:
+        game = self._game
+        for seats, played in self._games:
+            states = [played.last] if played.has_ended else []
+            if len(game._seat_counts()) > 1:  # they are how Ludogen tells the number of seats
+                states += [choice.state for choice in played.choices[:QUICK_CHOICES]]
+            for state in states:
+                if len(scores := game._final_scores(state)) != seats:
+                    raise ProblemError(f"scores() gave {quoted(scores)} for {seats} seats.")
+
+    def hidden_information(self) -> None:
+        game = self._game
+        for number, (seats, (state, mover, moves, _)) in enumerate(self._choices()):
+            seat = number % seats
+            _check_hashable("result of hide()", known := game.hide(state, seat))
+            _check_repeats("sample", number, lambda luck: game.sample(known, seat, luck))  # noqa: B023
+            guess = game.sample(known, seat, QuickLuck(number))  # pyright: ignore[reportArgumentType]
+            same = {
+                "hide": game.hide(guess, seat) == known,
+                "to_move": game.to_move(guess) == mover,
+                "legal_moves": seat != mover or set(game._moves(guess)) == set(moves),
+                "show": game.show(guess, seat) == game.show(state, seat),
+            }
+            if seat == mover and same["legal_moves"] and not self._is_quick:
+                same["features"] = all(
+                    game.features(guess, move) == game.features(state, move) for move in moves
+                )
+            if differing := [method for method, is_same in same.items() if not is_same]:
+                raise ProblemError(
+                    f"{differing[0]}() gives seat {seat} something else for the state "
+                    f"{_shown(state)} than for {_shown(guess)}, which sample() made from what that "
+                    "seat knows. Either it uses what is hidden, or hide() and sample() lose "
+                    "something that the seat can see."
+                )
+
+    def features(self) -> None:
+        spreads = feature_spreads(self._game, self._game._usual_seats())
+        if idle := [name for name, spread in spreads.items() if not spread] or not spreads:
+            what = f"The feature {idle[0]!r} was" if isinstance(idle, list) else "features() were"
+            raise ProblemError(
+                f"{what} the same for every move of each choice, so no weight can tell moves "
+                "apart by it. Give it for some moves only, or make it depend on the move."
+            )
+
+    def show_and_announce(self) -> None:
+        game = self._game
+        for seats, played in self._games[:: len(self._games) // QUICK_CHOICES + 1]:
+            states = [*(choice.state for choice in played.choices), played.last]
+            for number, state in enumerate(states):
+                game.encode(game.view(state, number % seats))
+            for choice, after in zip(played.choices, states[1:], strict=True):
+                game.announce(choice.state, choice.move, after)
+
+    def stages(self) -> list[list[Callable[[], None]]]:
+        """The tests. Each group makes sense only once those before it have passed."""
+        game = self._game
+        last = [self.scores, *([self.hidden_information] if game._hides else [])]
+        if not self._is_quick:
+            last += [self.games_end, self.show_and_announce]
+            last += [self.features] if game._has_features else []
+        return [
+            [self.interface],
+            [self.turns_and_moves],
+            [self.unchanged_states, self.hashable_states],
+            [self.chance_from_luck],
+            last,
+        ]
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """False too for values that cannot say, such as arrays."""
+    try:
+        return bool(one == other)
+    except ValueError:
+        return False
+
+
+def _check_hashable(what: str, value: Any) -> None:
+    advice = "Use tuples, frozensets, a NamedTuple or a frozen dataclass."
+    try:
+        hash(value)
+    except TypeError as error:
+        raise ProblemError(
+            f"The {what} {_shown(value)} is not hashable ({error}). {advice}"
+        ) from None
+    if copy.deepcopy(value) not in {value}:
+        raise ProblemError(
+            f"The {what} {_shown(value)} is not hashable by its contents: a copy of it is not "
+            f"equal to it. {advice}"
+        )
+
+
+def _check_repeats(method: str, seed: int, call: Callable[[Any], Any]) -> None:
+    if (once := call(QuickLuck(seed))) != (again := call(QuickLuck(seed))):
+        raise ProblemError(
+            f"{method}() gave {_shown(once)} and then {_shown(again)}, from the same input and the "
+            "same luck. Draw all chance from luck.roll, luck.choice or luck.shuffled, not from "
+            "`random` or NumPy, and keep nothing on self."
+        )
+
+
+def vet(game: SimpleGame) -> None:
+    """Raise ProblemError if a couple of games show a fault that would make answers wrong."""
+    for stage in GameTests(game, is_quick=True).stages():
+        for test in stage:
+            test()

@@ -1,0 +1,1 @@
+"""Compiled code that solves and plays a simple game from the table of its states."""

@@ -1,0 +1,139 @@
+"""OpenSpiel's turn-based games with nothing hidden, as simple games."""
+
+from functools import cache, cached_property
+from importlib.metadata import version
+from typing import Any, Self
+
+from pydantic import create_model
+
+from ...common.errors import InputError, missing_extra, unknown
+from ...common.settings import Settings
+from ...common.text import as_key
+from ..luck import Luck
+from .checks import MAX_MOVES
+from .game import SimpleGame
+
+PREFIX = "openspiel:"
+
+
+def _pyspiel() -> Any:
+    try:
+        import pyspiel  # pyright: ignore[reportMissingImports]
+    except ImportError:
+        raise missing_extra(f"{PREFIX}NAME", "openspiel") from None
+    return pyspiel
+
+
+class Position:
+    """An OpenSpiel state that is never changed. Two are equal if they look and play alike."""
+
+    def __init__(self, state: Any) -> None:
+        self.state = state
+
+    @cached_property
+    def _key(self) -> tuple[Any, ...]:
+        state = self.state
+        return state.current_player(), str(state), *state.legal_actions(), *state.returns()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        return str(self.state)
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return type(self)(self.state.clone())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (str(self.state.get_game()), self.state.history())
+
+
+@cache
+def _loaded(description: str) -> Any:
+    return _pyspiel().load_game(description)
+
+
+def _replayed(description: str, history: list[int]) -> Position:
+    state = _loaded(description).new_initial_state()
+    for action in history:
+        state.apply_action(action)
+    return Position(state)
+
+
+class OpenSpielGame(SimpleGame):
+    """Its moves are OpenSpiel's action numbers, and its rules that game's parameters."""
+
+    def __init__(self, rules: Any = None) -> None:
+        super().__init__(rules)
+        defaults, pyspiel = type(self.rules)().model_dump(), _pyspiel()
+        changed = {key: value for key, value in self.rules if value != defaults[key]}
+        try:
+            self._spiel = pyspiel.load_game(self.name.removeprefix(PREFIX), changed)
+        except (pyspiel.SpielError, IndexError) as error:
+            raise InputError(f"OpenSpiel cannot load {self.name}: {error}") from None
+        _refuse_other_kinds(self._spiel.get_type())
+        self.seats = self._spiel.num_players()
+        self._source = f"OpenSpiel {version('open_spiel')} {self._spiel}"
+        self.max_moves = min(max(self._spiel.max_game_length(), SimpleGame.max_moves), MAX_MOVES)  # pyright: ignore[reportAttributeAccessIssue]
+
+    def start(self, seats: int, luck: Luck) -> Position:
+        return _after_chance(self._spiel.new_initial_state(), luck)
+
+    def to_move(self, state: Position) -> int | None:
+        seat = state.state.current_player()
+        return seat if seat >= 0 else None
+
+    def legal_moves(self, state: Position) -> list[int]:
+        return state.state.legal_actions()
+
+    def apply(self, state: Position, move: int, luck: Luck) -> Position:
+        return _after_chance(state.state.child(move), luck)
+
+    def scores(self, state: Position) -> list[float]:
+        return state.state.returns()
+
+    def _label(self, state: Position, move: int) -> str:
+        spiel = state.state
+        return spiel.action_to_string(spiel.current_player(), move).strip()
+
+
+def _after_chance(state: Any, luck: Luck) -> Position:
+    while state.is_chance_node():
+        state.apply_action(luck.choice(*zip(*state.chance_outcomes(), strict=True)))
+    return Position(state)
+
+
+def _refuse_other_kinds(kind: Any) -> None:
+    kinds = _pyspiel().GameType
+    for is_refused, reason in (
+        (kind.dynamics != kinds.Dynamics.SEQUENTIAL, "its players do not take turns"),
+        (kind.information != kinds.Information.PERFECT_INFORMATION, "it hides information"),
+        (kind.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC, "it draws its own chance"),
+        (not kind.default_loadable, "it needs a file or another game to load"),
+    ):
+        if is_refused:
+            raise InputError(
+                f"{PREFIX}{kind.short_name} cannot be played here: {reason}. Ludogen takes "
+                "OpenSpiel's turn-based games with nothing hidden."
+            )
+
+
+@cache
+def openspiel_class(name: str) -> type[OpenSpielGame]:
+    """The class for the game that follows `openspiel:`."""
+    if "(" in name:
+        raise InputError(f"Give the parameters of {PREFIX}{name} as rules: --rule KEY=VALUE.")
+    kinds = {kind.short_name: kind for kind in _pyspiel().registered_games()}
+    if (kind := kinds.get(as_key(name))) is None:
+        raise unknown("OpenSpiel game", name, kinds)
+    _refuse_other_kinds(kind)
+    fields: dict[str, Any] = {
+        key: (type(default), default)
+        for key, default in kind.parameter_specification.items()
+        if isinstance(default, int | float | str) and key == as_key(key)
+    }
+    rules = create_model("Rules", __base__=Settings, **fields)
+    return type("OpenSpiel", (OpenSpielGame,), {"name": PREFIX + kind.short_name, "Rules": rules})

@@ -1,0 +1,110 @@
+"""A player's choices in every state of a solved game, and so its exact value."""
+
+import threading
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...common.errors import InputError
+from ..game import AnyPlayer
+from .kernels.table import OVER
+from .players import Perfect, RandomPlayer, WeightsPlayer, warn_of_no_weight
+from .solution import Solution
+
+if TYPE_CHECKING:
+    from .game import SimpleGame
+
+MAX_FEATURE_CELLS = 50_000_000
+_lock = threading.Lock()
+
+
+def _choices(solution: Solution) -> list[int]:
+    """The numbers of the states in which there is more than one move."""
+    return np.flatnonzero(np.diff(solution.table.first_move) > 1).tolist()
+
+
+def feature_table(
+    game: "SimpleGame", solution: Solution, names: tuple[str, ...]
+) -> np.ndarray | None:
+    """The features as [move, name], or None if they are too many to keep."""
+    if len(solution.is_best) * len(names) > MAX_FEATURE_CELLS:
+        return None
+    with _lock:
+        if names not in solution.features:
+            solution.features = {names: _list_features(game, solution, names)}
+        return solution.features[names]
+
+
+def _list_features(game: "SimpleGame", solution: Solution, names: tuple[str, ...]) -> np.ndarray:
+    table = np.zeros((len(solution.is_best), len(names)))
+    cells, columns = table.data, {name: column for column, name in enumerate(names)}
+    first_move = solution.table.first_move.tolist()
+    for number in _choices(solution):
+        state = solution.states[number]
+        for row, move in enumerate(game._moves(state), first_move[number]):
+            for name, value in game._features(state, move).items():
+                if name in columns:
+                    cells[row, columns[name]] = value  # pyright: ignore[reportArgumentType, reportCallIssue]
+                else:
+                    warn_of_no_weight(name)
+    return table
+
+
+def _chosen(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndarray:
+    """By move: whether the player may choose it."""
+    if isinstance(player, Perfect):
+        return solution.is_best
+    if isinstance(player, RandomPlayer):
+        return np.ones_like(solution.is_best)
+    if not isinstance(player, WeightsPlayer):
+        return _asked(game, solution, player)
+    if (features := feature_table(game, solution, tuple(player.weights))) is None:
+        return _asked(game, solution, player)
+    worths = np.zeros(len(features))
+    for column, weight in zip(features.T, player.weights.values(), strict=True):
+        worths += weight * column
+    return worths == _by_state(np.maximum, worths, solution)
+
+
+def _asked(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndarray:
+    table, rng = solution.table, np.random.default_rng(0)
+    untouched = rng.bit_generator.state
+    counts = np.diff(table.first_move)
+    chosen = np.repeat(counts == 1, counts)
+    for number in _choices(solution):
+        view = game.view(solution.states[number], int(table.mover[number]))
+        if isinstance(player, WeightsPlayer):
+            places = player._best(view.state, view._moves, solution.seats)
+        else:
+            game.check(view, move := player.move(view, rng))
+            places = [view._moves.index(move)]
+        if rng.bit_generator.state != untouched:
+            raise InputError(
+                f"{type(player).__name__} draws on chance, so it has no exact value here. "
+                "A match measures it."
+            )
+        chosen[table.first_move[number] + np.array(places)] = True
+    return chosen
+
+
+def _by_state(combine: np.ufunc, by_move: np.ndarray, solution: Solution) -> np.ndarray:
+    """For each move: the values of all its state's moves, combined."""
+    table = solution.table
+    is_live = table.mover != OVER
+    combined = combine.reduceat(by_move, table.first_move[:-1][is_live])
+    return np.repeat(combined, np.diff(table.first_move)[is_live])
+
+
+def _odds(chosen: np.ndarray, solution: Solution) -> np.ndarray:
+    return chosen / _by_state(np.add, chosen.astype(float), solution)
+
+
+def exact_values(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> list[float]:
+    """By seat: the player's mean score alone, or its share of wins against perfect play."""
+    own = _odds(_chosen(game, solution, player), solution)
+    if solution.seats == 1:
+        return [solution.value_of(own, *game._cut_off_scores(1))]
+    perfect = _odds(solution.is_best, solution)
+    mover = np.repeat(solution.table.mover, np.diff(solution.table.first_move))
+    first, second = (solution.value_of(np.where(mover == n, own, perfect), 0) for n in (0, 1))
+    return [first, 1 - second]

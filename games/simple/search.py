@@ -1,0 +1,191 @@
+"""Monte Carlo tree search, for any simple game.
+
+Each simulation draws its own chance, and its own guess at whatever is hidden. A node stands for
+what its mover knows, so no seat in the search acts on more than it could see.
+"""
+
+import time
+from collections.abc import Sequence
+from math import inf, log, sqrt
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field
+
+from ..game import Advice, Adviser, best_first
+from .players import unit_for
+from .survey import QuickLuck
+from .view import SimpleView
+
+if TYPE_CHECKING:
+    from .game import SimpleGame
+
+DEFAULT_SIMULATIONS, MAX_SIMULATIONS, MAX_SECONDS = 200, 1_000_000, 3600
+EXPLORATION = 0.8
+"""UCB1's constant, for results from 0 to 1."""
+ADVICE_MOVES, FEWEST_FOR_ADVICE = 40_000, 100
+"""A hint plays about this many moves in all, and at least that many simulations."""
+STANDARD_ERRORS = 2
+
+Rewards = Sequence[float]
+"""By seat: its share of the win, or alone its score."""
+
+
+class _Node:
+    __slots__ = ("certain", "moves", "proven", "seat", "totals", "visits")
+
+    def __init__(self, seat: int, moves: list[Any]) -> None:
+        self.seat, self.moves = seat, moves
+        self.visits, self.totals = [0] * len(moves), [0.0] * len(moves)
+        self.certain: list[Rewards | None] = [None] * len(moves)
+        """By move: its result under best play, once that is known for sure."""
+        self.proven: Rewards | None = None
+
+    def value(self, place: int) -> float:
+        certain = self.certain[place]
+        return certain[self.seat] if certain else self.totals[place] / self.visits[place]
+
+
+class _Tree:
+    def __init__(self, game: "SimpleGame", view: SimpleView, seed: int) -> None:
+        self._game, self._view, self._seats = game, view, view._seats
+        self._luck: Any = QuickLuck(seed)
+        self._lowest, self._highest = (inf, -inf) if self._seats == 1 else (0.0, 1.0)
+        self.root = self._new_node(view.seat or 0, view._moves)
+        self._nodes = {(self.root.seat, view.state): self.root}
+
+    def _new_node(self, seat: int, moves: Sequence[Any]) -> _Node:
+        # In random order, so that neither untried moves nor ties favour the rules' own.
+        return _Node(seat, sorted(moves, key=lambda _: self._luck.random()))
+
+    def simulate(self, place: int | None = None) -> None:
+        """Play one game on from the root, with its move at `place` if that is given."""
+        game, luck, node = self._game, self._luck, self.root
+        state = game.sample(self._view.state, node.seat, luck)
+        path: dict[_Node, tuple[int, bool]] = {}
+        while True:
+            place = self._select(node) if place is None else place
+            luck.is_drawn = False
+            state = game.apply(state, node.moves[place], luck)
+            path[node], place = (place, not (luck.is_drawn or game._hides)), None
+            if (seat := game.to_move(state)) is None:
+                return self._back_up(path, self._rewards(state), is_certain=True)
+            if (known := self._nodes.get(key := (seat, game.hide(state, seat)))) is None:
+                self._nodes[key] = self._new_node(seat, game._moves(state))
+            if known is None or known in path:
+                return self._back_up(path, self._play_out(state), is_certain=False)
+            if known.proven:
+                return self._back_up(path, known.proven, is_certain=True)
+            node = known
+
+    def _select(self, node: _Node) -> int:
+        if 0 in node.visits:
+            return node.visits.index(0)
+        reach = EXPLORATION * (self._highest - self._lowest or 1) * sqrt(log(sum(node.visits)))
+        bounds = [
+            certain[node.seat] if certain else total / visits + reach / sqrt(visits)
+            for total, visits, certain in zip(node.totals, node.visits, node.certain, strict=True)
+        ]
+        return bounds.index(max(bounds))
+
+    def _play_out(self, state: Any) -> Rewards:
+        game, luck, random = self._game, self._luck, self._luck.random
+        for _ in range(game.max_moves):
+            if game.to_move(state) is None:
+                break
+            moves = game._moves(state)
+            state = game.apply(state, moves[int(random() * len(moves))], luck)
+        return self._rewards(state)
+
+    def _rewards(self, state: Any) -> Rewards:
+        result = self._game.result(state)
+        if self._seats > 1:
+            return result.wins
+        self._lowest = min(self._lowest, *result.scores)
+        self._highest = max(self._highest, *result.scores)
+        return result.scores
+
+    def _back_up(
+        self, path: dict[_Node, tuple[int, bool]], rewards: Rewards, *, is_certain: bool
+    ) -> None:
+        for node, (place, is_free_of_luck) in reversed(path.items()):
+            if is_certain and is_free_of_luck:
+                node.certain[place] = rewards
+                node.proven = self._proven(node)
+                rewards = node.proven or rewards
+            is_certain = is_certain and is_free_of_luck and node.proven is not None
+            node.visits[place] += 1
+            node.totals[place] += (node.certain[place] or rewards)[node.seat]
+
+    def _proven(self, node: _Node) -> Rewards | None:
+        """The node's result, if its mover has a sure win or every move's result is known."""
+        known = [rewards for rewards in node.certain if rewards]
+        best = max(known, key=lambda rewards: rewards[node.seat])
+        is_won = self._seats > 1 and best[node.seat] == 1
+        return best if is_won or len(known) == len(node.moves) else None
+
+    def best_move(self) -> Any:
+        """The one that was tried most, unless it is sure that another is at least as good."""
+        root = self.root
+        tried = [place for place, visits in enumerate(root.visits) if visits]
+        sure = [place for place in tried if root.certain[place]]
+        unsure = [place for place in tried if not root.certain[place]]
+        if not (root.proven and sure):
+            most_tried = sorted(unsure, key=lambda place: (root.visits[place], root.value(place)))
+            sure = [*most_tried[-1:], *sure]
+        return root.moves[max(sure, key=root.value)]
+
+
+class Search(Adviser[SimpleView, Any]):
+    """Searches for this many simulations a move, or seconds, whichever ends first."""
+
+    def __init__(
+        self,
+        game: "SimpleGame",
+        simulations: Annotated[int, Field(ge=1, le=MAX_SIMULATIONS)] | None = None,
+        seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)] | None = None,
+    ) -> None:
+        self._game, self._seconds = game, seconds or inf
+        self._simulations = simulations or (MAX_SIMULATIONS if seconds else DEFAULT_SIMULATIONS)
+        self.unit = unit_for(game._usual_seats())
+
+    @classmethod
+    def _for_advice(cls, game: "SimpleGame", seats: int) -> Self:
+        simulations = round(ADVICE_MOVES / game._survey(seats).mean_moves)
+        adviser = cls(game, max(simulations, FEWEST_FOR_ADVICE))
+        adviser.unit = unit_for(seats)
+        return adviser
+
+    def move(self, view: SimpleView, rng: np.random.Generator) -> Any:
+        if len(view._moves) == 1:
+            return view._moves[0]
+        tree, deadline = self._begin(view, rng)
+        for _ in range(self._simulations):
+            tree.simulate()
+            if tree.root.proven or time.monotonic() > deadline:
+                break
+        return tree.best_move()
+
+    def rank(self, view: SimpleView, rng: np.random.Generator) -> list[Advice[Any]]:
+        """Every move gets the same number of simulations, so that poor ones have fair values."""
+        tree, deadline = self._begin(view, rng)
+        places = range(len(view._moves))
+        for _ in range(self._rounds(view)):
+            for place in places:
+                tree.simulate(place)
+            if time.monotonic() > deadline:
+                break
+        return best_first(tree.root.moves, map(tree.root.value, places))
+
+    def caveat(self, view: SimpleView) -> str | None:
+        return "These are estimates, from a search that plays games on at random."
+
+    def _noise(self, view: SimpleView) -> float:
+        spread = self._game._survey(1).score_spread if view._seats == 1 else 0.5
+        return STANDARD_ERRORS * spread * sqrt(2 / self._rounds(view))
+
+    def _rounds(self, view: SimpleView) -> int:
+        return max(self._simulations // len(view._moves), 1)
+
+    def _begin(self, view: SimpleView, rng: np.random.Generator) -> tuple[_Tree, float]:
+        return _Tree(self._game, view, int(rng.integers(2**63))), time.monotonic() + self._seconds
