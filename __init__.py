@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .flows.evolve import Workflow as Workflow
     from .flows.evolve import evolve as evolve
     from .flows.match import match as match
+    from .flows.playtest import playtest as playtest
     from .flows.searches.cma import CmaWorkflow as CmaWorkflow
     from .flows.searches.eda import EdaWorkflow as EdaWorkflow
     from .flows.sweep import sweep as sweep
@@ -53,8 +54,11 @@ if TYPE_CHECKING:
     from .runtime.outcome import Champion as Champion
     from .runtime.outcome import Outcome as Outcome
     from .runtime.players import load_player as load_player
+    from .runtime.playtest_result import Playtest as Playtest
     from .runtime.results import Standings as Standings
     from .runtime.results import Trained as Trained
+    from .runtime.solving import Solved as Solved
+    from .runtime.solving import solve as solve
     from .store.export import export as export
     from .store.listing import list_runs as list_runs
 
@@ -65,6 +69,7 @@ _MODULES = {
     "evolution.problem": ("Contest", "Problem", "Scores"),
     "flows.evolve": ("Workflow", "evolve"),
     "flows.match": ("match",),
+    "flows.playtest": ("playtest",),
     "flows.searches.cma": ("CmaWorkflow",),
     "flows.searches.eda": ("EdaWorkflow",),
     "flows.sweep": ("sweep",),
@@ -87,7 +92,9 @@ _MODULES = {
     "runtime.node": ("node",),
     "runtime.outcome": ("Champion", "Outcome"),
     "runtime.players": ("load_player",),
+    "runtime.playtest_result": ("Playtest",),
     "runtime.results": ("Standings", "Trained"),
+    "runtime.solving": ("Solved", "solve"),
     "store.export": ("export",),
     "store.listing": ("list_runs",),
 }

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from . import fingerprints
 from .errors import InputError, LudogenError, ProblemError, quoted, unknown
+from .settings import declared_rules
 from .text import as_path, read_text
 from .user_folders import folder_at, loaded_files, loaded_modules
 
@@ -99,8 +100,25 @@ def construct(kind: type, error: type[LudogenError] = ProblemError) -> Any:
         return kind()
 
 
-def construct_with_rules(kind: Any, rules: object) -> Any:
-    """An instance of a class with its own `Rules`. They are in place before its `__init__` runs."""
+def construct_under(kind: Any, rules: Any) -> Any:
+    """An instance of a problem's or a game's class, under the rules if any are given."""
+    if inspect.isabstract(kind):
+        missing = ", ".join(sorted(kind.__abstractmethods__))
+        raise ProblemError(f"{kind.__name__} needs the method {missing}.")
+    if rules is None:
+        return construct(kind)
+    if declared := declared_rules(kind):
+        return _construct_with_own_rules(kind, declared._load(rules, ""))
+    try:
+        inspect.signature(kind).bind(rules=rules)
+    except TypeError:
+        raise InputError(f"{kind.__name__} takes no rules. Leave out --rules.") from None
+    with blaming_user_code():
+        return kind(rules=rules)
+
+
+def _construct_with_own_rules(kind: Any, rules: object) -> Any:
+    """They are in place before the class's `__init__` runs."""
     with blaming_user_code():
         instance = kind.__new__(kind)
         instance.rules = rules

@@ -104,6 +104,10 @@ class Problem(ABC):
         """For the report: where the player falls short of the optimum, costliest first."""
         return None
 
+    def _simple_game(self) -> Any:
+        """The simple game whose features the genes are weights for, if they are."""
+        return None
+
 
 class Contest(Problem):
     """A problem that is scored by play. The loop picks the opponents: some of the same

@@ -13,6 +13,7 @@ from ..runtime.prefect_flow import run_with_prefect
 from ..runtime.serving import Serving
 from ..runtime.sweep_plan import requests_of
 from .evolve import run_evolution
+from .playtest import PlaytestRequest, plan_playtest, run_playtest
 from .sweep import run_sweep
 from .tournament import TournamentRequest, plan_tournament, run_tournament
 
@@ -145,7 +146,7 @@ def tournament(
     """A round robin with rotated seats and shared luck, rated by Bradley–Terry.
 
     Args:
-        game: farkle, cribbage or kingdomino.
+        game: farkle, cribbage, kingdomino, an installed game, or an allowed FILE.py:Name.
         entrants: As a,b: built-ins, run:NAME, run:NAME@GENERATION, remote:NAME, or allowed files.
         games: For each pair (1,000 if empty, or 20 if anyone is remote).
         seed: The same seed gives the same deals (0 if empty).
@@ -155,7 +156,7 @@ def tournament(
     """
     serving = Serving.of(this_flow_run())
     listed = entrants_from(entrants)
-    serving.admit(rules, *filter(names_a_file, listed))
+    serving.admit(game, rules, *filter(names_a_file, listed))
     plan = plan_tournament(
         TournamentRequest(
             game=game,
@@ -175,4 +176,45 @@ def tournament(
     return "\n".join(f"{rating:6.0f}  {player}" for player, rating in rows)
 
 
-FLOWS = (evolve, sweep, tournament)
+@deployed
+def playtest(
+    game: str = "farkle",
+    games: int | str | None = None,
+    grid: str | dict[str, list[Any]] | None = None,
+    player: str | None = None,
+    seats: int | str | None = None,
+    rules: str | None = None,
+    seed: int | str | None = None,
+    run: str | int | None = None,
+) -> str:
+    """Measure a game: each seat's edge, its length, ties, skill, early leads and unused moves.
+
+    Args:
+        game: farkle, cribbage, kingdomino, an installed game, or an allowed FILE.py:Name.
+        games: For each variant (1,000 if empty).
+        grid: Rules or seats to vary, such as target=50,100 seats=2,3, or as JSON.
+        player: A built-in, run:NAME or an allowed file. If empty, the strongest that is quick.
+        seats: How many play (2 if empty, or as near as the game allows).
+        rules: A preset, or an allowed TOML file.
+        seed: The same seed gives the same games (0 if empty).
+        run: The run's name (Run Name if empty). The same parameters again resume it.
+    """
+    serving = Serving.of(this_flow_run())
+    serving.admit(game, rules, player if player and names_a_file(player) else None)
+    request = PlaytestRequest(
+        game=game,
+        games=number(int, "games", games),
+        grid=grid_from(grid),
+        player=player,
+        seats=number(int, "seats", seats),
+        rules=rules,
+        seed=number(int, "seed", seed),
+        run=_name(run),
+        runs=serving.runs,
+    )
+    plan = plan_playtest(request)
+    result = run_with_prefect(plan.run.name, lambda: run_playtest(plan))
+    return "\n".join([f"Playtest {result.run}, by {result.player}: {result.page}", *result.notes])
+
+
+FLOWS = (evolve, sweep, tournament, playtest)

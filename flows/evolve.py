@@ -10,7 +10,7 @@ import polars as pl
 from .. import tasks
 from ..common.errors import OutOfTimeError
 from ..common.user_code import blaming_user_code
-from ..evolution.problem import Problem
+from ..games.catalog import ProblemLike
 from ..report.next_commands import OwnCode
 from ..report.report import leave_report, prepare_to_draw, remove_report
 from ..runtime.context import Context
@@ -124,7 +124,7 @@ def run_loop(workflow: Workflow, loop: Loop) -> None:
 
 
 def evolve(
-    problem: str | Problem | type[Problem] | None = None,
+    problem: ProblemLike | None = None,
     *,
     recipe: str | Path | None = None,
     workflow: str | Workflow | type[Workflow] | None = None,

@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from ..common.user_code import blaming_user_code
-from ..games.game import AnyGame, AnyPlayer
+from ..games.catalog import GameLike
+from ..games.game import AnyPlayer
 from ..games.playing import game_seeds, play_games
 from ..games.tally import MatchResult, batch_totals, tally
 from ..runtime.match_plan import MatchPlan, plan_match
@@ -20,7 +21,7 @@ from ..store.writer import write_run
 
 
 def match(
-    game: str | AnyGame,
+    game: GameLike,
     *players: str | AnyPlayer,
     games: int = 1000,
     seed: int = 0,

@@ -10,7 +10,7 @@ import polars as pl
 
 from ..common.errors import OutOfTimeError
 from ..common.text import as_seconds
-from ..evolution.problem import Problem
+from ..games.catalog import ProblemLike
 from ..runtime.plan import Request
 from ..runtime.results import RESULTS, with_comparison
 from ..runtime.sweep_plan import requests_of
@@ -19,7 +19,7 @@ from .evolve import Workflow, plan_evolution, run_on_workers
 
 
 def sweep(
-    problem: str | Problem | type[Problem] | None = None,
+    problem: ProblemLike | None = None,
     *,
     plan: str | Path | None = None,
     grid: Mapping[str, Sequence[Any]] | None = None,

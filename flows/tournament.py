@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..common.user_code import blaming_user_code
-from ..games.game import AnyGame, AnyPlayer
+from ..games.catalog import GameLike
+from ..games.game import AnyPlayer
 from ..runtime.arena_client import ArenaClient
 from ..runtime.entrants import any_remote
 from ..runtime.results import Standings, standings_of
@@ -17,7 +18,7 @@ from ..tasks.tournament import play_leg, rate, store_leg
 
 
 def tournament(
-    game: str | AnyGame | None = None,
+    game: GameLike | None = None,
     *entrants: str | AnyPlayer,
     games: int | None = None,
     seed: int | None = None,

@@ -1,22 +1,32 @@
-"""The built-in games, problems and trainers. A game is imported only when it is asked for."""
+"""Finding games, problems and trainers by name. A game is imported only when it is asked for."""
 
 import inspect
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pydantic import BaseModel
 
 from ..common import user_code
-from ..common.errors import InputError, ProblemError, quoted, unknown
-from ..common.settings import declared_rules, with_plain_keys
+from ..common.errors import InputError, LudogenError, ProblemError, quoted, unknown
+from ..common.settings import with_plain_keys
 from ..common.text import as_name
 from ..evolution.genes import Genes
 from ..evolution.problem import Contest, Problem
+from .game import AnyGame
+from .own_games import (
+    build_game,
+    find_game,
+    games_in,
+    installed_games,
+    is_game,
+    is_openspiel,
+    with_rules,
+)
 
 if TYPE_CHECKING:
-    from .game import AnyGame
     from .learning.trainer import Trainer
 
 
@@ -26,8 +36,8 @@ class BuiltinGame(NamedTuple):
     """In the game's `learning` module."""
     trainer_name: str
     """What a training run's manifest gives as its problem."""
-    solving_players: tuple[str, ...] = ()
-    """The built-in players that must first solve the game, as its adviser does."""
+    main_problem: str
+    """What `evolve` breeds when it is given the game's name."""
 
 
 class BuiltinProblem(NamedTuple):
@@ -38,9 +48,9 @@ class BuiltinProblem(NamedTuple):
 
 
 BUILTIN_GAMES = {
-    "farkle": BuiltinGame("Farkle", "DqnTrainer", "farkle-dqn", solving_players=("perfect",)),
-    "cribbage": BuiltinGame("Cribbage", "DiscardTrainer", "cribbage-nets"),
-    "kingdomino": BuiltinGame("Kingdomino", "ValueTrainer", "kingdomino-net"),
+    "farkle": BuiltinGame("Farkle", "DqnTrainer", "farkle-dqn", "farkle-match"),
+    "cribbage": BuiltinGame("Cribbage", "DiscardTrainer", "cribbage-nets", "cribbage-game"),
+    "kingdomino": BuiltinGame("Kingdomino", "ValueTrainer", "kingdomino-net", "kingdomino-draft"),
 }
 GAMES = tuple(BUILTIN_GAMES)
 
@@ -56,6 +66,9 @@ PROBLEMS = {
     "kingdomino-draft": BuiltinProblem("kingdomino", "DraftProblem"),
 }
 DEFAULT_PROBLEM = "farkle-turn"
+
+GameLike = str | AnyGame | type[AnyGame]
+ProblemLike = GameLike | Problem | type[Problem]
 
 _GAME_OF_TRAINER = {game.trainer_name: name for name, game in BUILTIN_GAMES.items()}
 
@@ -86,18 +99,62 @@ def trainer_of(game: str) -> "type[Trainer]":
     return _import(f"{name}.learning", BUILTIN_GAMES[name].trainer_class)
 
 
-def load_game(
-    game: "str | AnyGame", rules: Any = None, changes: Mapping[str, Any] = {}
-) -> "AnyGame":
-    """A game by name, under a preset, a file or a mapping of rules, with any `changes` on top."""
-    if not isinstance(game, str):
-        if rules is not None or changes:
-            raise InputError("This game is already built. Give the rules to its class instead.")
-        return game
-    name = game_name(game)
-    game_class = _import(name, BUILTIN_GAMES[name].class_name)
-    built = game_class() if rules is None else game_class(rules)
-    return game_class(built.rules.model_dump() | with_plain_keys(changes)) if changes else built
+def load_game(game: GameLike, rules: Any = None, changes: Mapping[str, Any] = {}) -> AnyGame:
+    """A game under a preset, a file or a mapping of rules, with any `changes` on top.
+
+    It may be a built-in or installed game's name, `FILE.py:Name`, `openspiel:NAME`, or a class.
+    """
+    loaded = unvetted_game(game, rules, changes)
+    with user_code.blaming_user_code():
+        loaded._vet()
+    return loaded
+
+
+def unvetted_game(game: Any, rules: Any, changes: Mapping[str, Any] = {}) -> AnyGame:
+    """As `load_game`, without playing it to look for faults."""
+    if isinstance(game, str) and as_name(game) in GAMES:
+        game = _import(as_name(game), BUILTIN_GAMES[as_name(game)].class_name)
+    if isinstance(game, str):
+        if not (_names_own_game(game) or user_code.is_code(game)):
+            others = "or FILE.py:Name, openspiel:NAME"
+            raise unknown("game", game, [*GAMES, *installed_games(), others])
+        loaded = find_game(game, rules)
+    elif not is_game(game):
+        raise InputError(f"A game is a name or a ludogen.Game, not {quoted(game)}.")
+    elif changes and not isinstance(game, type):
+        raise InputError("This game is already built. Give the rules to its class instead.")
+    else:
+        loaded = build_game(game, rules)
+    _refuse_taken_name(loaded)
+    return with_rules(loaded, changes)
+
+
+def _names_own_game(name: str) -> bool:
+    return is_openspiel(name) or as_name(name) in installed_games()
+
+
+def _refuse_taken_name(game: AnyGame) -> None:
+    """Stored runs know a game by its name, so only a built-in game's subclass may share one."""
+    name = as_name(game.name)
+    if name in GAMES and isinstance(game, _import(name, BUILTIN_GAMES[name].class_name)):
+        return
+    if name in GAMES or game_of_problem(name):
+        raise ProblemError(f"The name {name} is built in. Give {type(game).__name__} another.")
+
+
+def games_to_serve(names: Iterable[str]) -> list[AnyGame]:
+    """The named games, where `FILE.py` means all in that file, and then the installed ones."""
+    games = []
+    for name in names:
+        if not (found := games_in(name)):
+            raise InputError(f"{name} defines no game. Write one as a ludogen.SimpleGame.")
+        games += [load_game(each) for each in found if as_name(each) not in GAMES]
+    for name in installed_games().keys() - {*GAMES, *(as_name(game.name) for game in games)}:
+        try:
+            games.append(load_game(name))
+        except LudogenError as error:  # nobody asked for it, so it stops nothing
+            warnings.warn(f"The installed game {name} is left out. {error}", stacklevel=2)
+    return games
 
 
 def _problem_class(name: str) -> type[Problem]:
@@ -110,28 +167,48 @@ def is_builtin(problem: Problem) -> bool:
 
 
 def load_problem(
-    problem: str | Problem | type[Problem], rules: Any = None, changes: Mapping[str, Any] = {}
+    problem: ProblemLike, rules: Any = None, changes: Mapping[str, Any] = {}
 ) -> Problem:
-    """A problem from its name, `file.py:Name`, its class, or itself, with any rules changed."""
+    """A problem from its name, `file.py:Name`, its class, or itself, with any rules changed.
+
+    A game, named in any way, stands for the problem of playing it well.
+    """
+    if is_own_game(problem):
+        with user_code.blaming_user_code():
+            return load_game(cast(GameLike, problem), rules, changes)._problem()
     if changes:
         if not (unchanged := load_problem(problem, rules)).rules:
             raise InputError(f"{unchanged.name} has no rules to change.")
         rules = unchanged.rules.model_dump() | with_plain_keys(changes)
-    found: Any = problem
-    if isinstance(problem, str) and user_code.is_code(problem):
-        found = user_code.load(problem)
-    elif isinstance(problem, str):
-        if as_name(problem) not in PROBLEMS:
-            raise unknown("problem", problem, [*PROBLEMS, "or your own FILE.py:Name"])
-        found = _problem_class(as_name(problem))
+    found = _found(problem)
     if isinstance(found, type) and issubclass(found, Problem):
-        found = _construct(found, rules)
+        found = user_code.construct_under(found, rules)
     elif not isinstance(found, Problem):
-        raise ProblemError(f"{problem} must be a subclass of ludogen.Problem.")
+        raise ProblemError(f"{problem} must be a subclass of ludogen.Problem or SimpleGame.")
     elif rules is not None:
         raise InputError("This problem is already built. Give the rules to its class instead.")
     _check_interface(found)
     return found
+
+
+def _found(problem: Any) -> Any:
+    """The class or object behind a name. An installed or OpenSpiel game's name stays a name."""
+    if not isinstance(problem, str):
+        return problem
+    if user_code.is_code(problem):
+        return user_code.load(problem)
+    name = as_name(problem)
+    if name in PROBLEMS or name in GAMES:
+        return _problem_class(BUILTIN_GAMES[name].main_problem if name in GAMES else name)
+    if not _names_own_game(problem):
+        known = [*PROBLEMS, *installed_games(), "or your own FILE.py:Name"]
+        raise unknown("problem", problem, known)
+    return problem
+
+
+def is_own_game(named: Any) -> bool:
+    """Whether what was given as a problem is a game that is not built in."""
+    return is_game(found := _found(named)) or isinstance(found, str)
 
 
 def _check_interface(problem: Problem) -> None:
@@ -166,20 +243,3 @@ def _check_interface(problem: Problem) -> None:
         inspect.signature(problem.score).bind(*wanted)
     except TypeError:
         raise ProblemError(f"{problem.name} needs score(self, {', '.join(wanted)}).") from None
-
-
-def _construct(kind: Any, rules: Any) -> Problem:
-    """An instance of a problem class, under the rules if any are given."""
-    if inspect.isabstract(kind):
-        missing = ", ".join(sorted(kind.__abstractmethods__))
-        raise ProblemError(f"{kind.__name__} needs the method {missing}.")
-    if rules is None:
-        return user_code.construct(kind)
-    if declared := declared_rules(kind):
-        return user_code.construct_with_rules(kind, declared._load(rules, ""))
-    try:
-        inspect.signature(kind).bind(rules=rules)
-    except TypeError:
-        raise InputError(f"{kind.__name__} takes no rules. Leave out --rules.") from None
-    with user_code.blaming_user_code():
-        return kind(rules=rules)

@@ -20,6 +20,7 @@ from .results import Result, Results
 from .views import BaseView, adapter_of, checked, decode, ordered
 
 if TYPE_CHECKING:  # it would import Numba, which commands that only read a run do not need
+    from ..evolution.problem import Problem
     from .luck import Luck
 
 State = TypeVar("State")
@@ -54,7 +55,7 @@ class Player(ABC, Generic[View, Move]):
     def move(self, view: View, rng: np.random.Generator) -> Move:
         """A player that needs chance draws it from `rng`, so that a seed repeats its games."""
 
-    def _prepare(self, seats: int) -> None:  # noqa: B027
+    def _prepare(self, seats: int) -> None:
         """Do what is slow before a game of this size, or raise InputError if it cannot play one."""
 
 
@@ -107,9 +108,12 @@ class Game(ABC, Generic[State, View, Move]):
     seats: range
     """How many may play."""
     _default_opponent: ClassVar[str] = "evolved"
+    _solving_players: ClassVar[tuple[str, ...]] = ()
+    """The built-in players that must first solve the game, as its adviser does."""
     _score_type: ClassVar[type] = np.int32
     _source: str | None = None
     """A fingerprint of its code, if it came from a file or from another package."""
+    _is_simple: ClassVar[bool] = False
 
     @abstractmethod
     def start(self, seats: int, luck: "Luck") -> State: ...
@@ -190,8 +194,11 @@ class Game(ABC, Generic[State, View, Move]):
             noun = "player" if last == 1 else "players"
             raise InputError(f"{self.name.title()} takes {allowed} {noun} here, not {seats}.")
 
-    # What follows is Ludogen's side. Referees call `_begin` and `_advance`, so that a simple game
-    # can do for its rules what the others do in `start` and `apply`.
+    # What follows is Ludogen's side. Referees call `_advance`, so that a simple game can do for its
+    # rules what the others do in `apply`.
+
+    def _vet(self) -> None:
+        """Raise ProblemError if a quick look shows a fault that would make answers wrong."""
 
     def _seat_counts(self) -> range:
         return self.seats
@@ -199,9 +206,6 @@ class Game(ABC, Generic[State, View, Move]):
     def _usual_seats(self) -> int:
         """Two, or as near to that as the game allows."""
         return min(self._seat_counts(), key=lambda count: abs(count - 2))
-
-    def _begin(self, seats: int, luck: "Luck") -> State:
-        return self.start(seats, luck)
 
     def _advance(self, state: State, move: Move, luck: "Luck") -> State:
         return self.apply(state, move, luck)
@@ -217,7 +221,7 @@ class Game(ABC, Generic[State, View, Move]):
         view: Any = self.view(state, seat)
         return view.events
 
-    def _encoded_move(self, view: View, move: Move) -> Any:
+    def _encoded_move(self, state: State, move: Move) -> Any:
         return self.encode(move)
 
     def _resolved(self, state: State, move: Any) -> Move:
@@ -229,6 +233,50 @@ class Game(ABC, Generic[State, View, Move]):
 
     def _given_to_players(self) -> Any:
         return self.rules
+
+    def _move_kind(self, view: View, move: Move) -> str:
+        """What a playtest counts this move as."""
+        return self.describe(view, move)
+
+    def _players_on_offer(self) -> list[str]:
+        """The built-in players that may be able to play this game."""
+        return list(self.players)
+
+    def _behaviour(self, seats: int) -> str | None:
+        """A digest that changes with how the rules play, so that old moves are not misread."""
+        return self._source
+
+    def _standing(self, state: State) -> Sequence[float]:
+        """The scores in a game that goes on."""
+        view: Any = self.view(state, None)
+        return view.scores
+
+    def _playtesters(self, seats: int, games: int) -> list[str]:
+        """The players that are quick enough for this many games, the strongest last."""
+        return list(self.players)
+
+    def _solve(self, seats: int) -> tuple[float, int]:
+        """The first seat's value under perfect play, and how many states the game has."""
+        raise InputError(
+            f"{self.name} cannot be solved here: it is too large, or hides information."
+        )
+
+    def _exact_value(self, player: Player[View, Move], seats: int) -> float:
+        """In a game that `_solve` can solve: the player's mean score alone, or its share of wins
+        against perfect play, from each seat in turn.
+        """
+        raise NotImplementedError
+
+    def _problem(self) -> "Problem":
+        """The problem of playing this game well, if its rules alone give one."""
+        raise InputError(
+            f"{self.name} is no SimpleGame, so it cannot be evolved as it is. Write a "
+            "ludogen.Problem for it, in the same file, with the method player(self, genome)."
+        )
+
+    def _weights_player(self, weights: Mapping[str, float]) -> Player[View, Move]:
+        """The player in a run of `_problem`, from its genes by their labels."""
+        raise InputError(f"{self.name} is no SimpleGame, so a champion of one cannot play it.")
 
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         """The player in an exported table: a net's weights, or the game's own kind of strategy."""

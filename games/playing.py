@@ -9,7 +9,7 @@ import numpy as np
 
 from ..common.errors import InputError, quoted
 from ..evolution.streams import MAX_SEED, stream
-from .game import AnyGame, AnyPlayer
+from .game import AnyGame, AnyPlayer, Player
 from .luck import Luck
 from .results import Result, Results
 from .views import trusted
@@ -23,6 +23,19 @@ class Step(NamedTuple):
     move: Any
     state: Any
     """After the move."""
+
+
+class AnyMove(Player[Any, Any]):
+    """Plays any game at random. With a `player`, only that `share` of its moves are random."""
+
+    def __init__(self, player: AnyPlayer | None = None, share: float = 1) -> None:
+        self._player, self._share = player, share
+
+    def move(self, view: Any, rng: np.random.Generator) -> Any:
+        if self._player is not None and rng.random() >= self._share:
+            return self._player.move(view, rng)
+        moves = view.legal_moves()
+        return moves[rng.integers(len(moves))]
 
 
 def ask(player: AnyPlayer, view: Any, rng: np.random.Generator, move_type: type) -> Any:
@@ -53,7 +66,7 @@ def steps(
 def referee(game: AnyGame, players: Sequence[AnyPlayer], seed: int) -> Result:
     """Play one whole game in plain Python."""
     luck = Luck(seed)
-    state = game._begin(len(players), luck)
+    state = game.start(len(players), luck)
     for step in steps(game, state, players, luck, seed):
         state = step.state
     return game.result(state)

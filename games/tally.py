@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 
 from ..common.notebooks import as_html
+from ..evolution.problem import Scores
 from .results import Results
 
 Z = 1.959964
 """The standard deviations that span 95% of a normal distribution, on each side."""
 Interval = tuple[float, float]
 
-PLAYED, WINS, POINTS = TOTALS = range(3)
+PLAYED, WINS, POINTS, SQUARED_POINTS = TOTALS = range(4)
 """The first axis of a batch's totals."""
 
 
@@ -41,6 +42,7 @@ class MatchResult:
     run: str | None
     _batch_games: np.ndarray = field(repr=False, compare=False)
     _batch_wins: np.ndarray = field(repr=False, compare=False)
+    score_interval: list[Interval] = field(default_factory=list)
 
     def _repr_html_(self) -> str:
         columns = {
@@ -53,7 +55,7 @@ class MatchResult:
 
 
 def batch_totals(lineups: np.ndarray, results: Results) -> np.ndarray:
-    """Games played, wins and points, as [total, player, seat].
+    """Games played, wins, points and squared points, as [total, player, seat].
 
     The lineups must repeat after as many games as there are seats.
     """
@@ -62,7 +64,8 @@ def batch_totals(lineups: np.ndarray, results: Results) -> np.ndarray:
     for first, lineup in enumerate(lineups[:seats]):
         for seat, player in enumerate(lineup):
             wins, scores = results.wins[first::seats, seat], results.scores[first::seats, seat]
-            totals[:, player, seat] += len(wins), wins.sum(dtype=float), scores.sum()
+            squares = np.einsum("i,i", scores, scores, dtype=float)
+            totals[:, player, seat] += len(wins), wins.sum(dtype=float), scores.sum(), squares
     return totals
 
 
@@ -76,8 +79,9 @@ def tally(
     run: str | None,
 ) -> MatchResult:
     """Add up a match from the `batch_totals` of each of its batches."""
-    played, wins, points = batches.sum(axis=0)
+    played, wins, points, squares = batches.sum(axis=0)
     games = round(played[0].sum())
+    scores = Scores.from_sums(points.sum(axis=1), squares.sum(axis=1), games)
 
     def bounds(won: np.ndarray, among: np.ndarray) -> list[Interval]:
         return [(float(low), float(high)) for low, high in zip(*wilson(won, among), strict=True)]
@@ -96,7 +100,10 @@ def tally(
         seconds=seconds,
         win_rate=(wins.sum(axis=1) / games).tolist(),
         interval=bounds(wins.sum(axis=1), played.sum(axis=1)),
-        mean_score=(points.sum(axis=1) / games).tolist(),
+        mean_score=scores.mean.tolist(),
+        score_interval=[
+            (float(mean - Z * se), float(mean + Z * se)) for mean, se in zip(*scores, strict=True)
+        ],
         seat_win_rate=where_seated((wins / np.maximum(played, 1)).tolist()),
         seat_interval=where_seated(list(map(bounds, wins, played))),
         notes=notes,

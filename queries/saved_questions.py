@@ -24,7 +24,7 @@ QUESTIONS = Path(__file__).parent / "questions"
 COMPARISON = "compare-runs"
 _WARNING = re.compile(r"(?m)^-- Warns where (.+?): (.+(?:\n--  .+)*)")
 _DECLARATION = re.compile(
-    r"(?m)^-- Asks about (?P<count>one|many) (?P<kind>evolution|training) runs?"
+    r"(?m)^-- Asks about (?P<count>one|many) (?P<kind>evolution|training|playtest) runs?"
     r"(?P<pedigree>'s pedigree)?(?P<genome>, and needs the player's genome)?\.$"
 )
 
@@ -44,7 +44,7 @@ class Question:
 
     @property
     def kind(self) -> str:
-        """The kind of run that it asks about: evolution or training."""
+        """The kind of run that it asks about: evolution, training or playtest."""
         return self._declared["kind"]
 
     @property

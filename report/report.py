@@ -9,12 +9,14 @@ from pathlib import Path
 
 from polars.exceptions import PanicException
 
+from ..common.commands import command
 from ..common.errors import LudogenError
 from ..common.files import replace
 from ..common.text import as_name
 from ..common.user_code import blaming_user_code
 from ..evolution.problem import Problem
 from ..queries.runner import RunNames, connect, in_scope, started_runs
+from ..runtime.playtest_result import read_playtest
 from ..store.export import output_path
 from ..store.run import Run
 from ..store.run_problem import builtin_problem
@@ -41,7 +43,9 @@ def write_report(
     chart = chart or (gene and "drift")
     default = f"{as_name(chart)}.png" if chart else "report.html"
     path = output_path(out or default, (".png", ".svg") if chart else DRAWINGS)
-    if path.suffix.lower() == ".html":
+    if path.suffix.lower() == ".html" and (playtest := _named_playtest(run, runs)):
+        write_playtest_page(playtest, path)
+    elif path.suffix.lower() == ".html":
         _write_page(started_runs(run, runs, "evolution"), path, builtin_problem)
     else:
         from .charts import named_figure
@@ -49,6 +53,13 @@ def write_report(
 
         save_picture(named_figure(chart or "fitness", run, gene, runs).svg(), path)
     return path
+
+
+def _named_playtest(run: RunNames, runs: str | Path | None) -> Run | None:
+    named = in_scope(run, runs) if run else []
+    if len(named) == 1 and named[0].manifest.kind == "playtest":
+        return started_runs(run, runs, "playtest")[0]
+    return None
 
 
 def write_comparison(run: RunNames, out: Path, runs: str | Path | None) -> Path:
@@ -98,4 +109,24 @@ def _write_page(
 
     with connect(runs) as connection:
         html = page(connection, runs, problem, code)
+    replace(path, html.encode())
+
+
+def write_playtest_page(run: Run, path: Path) -> None:
+    from .drawing import NARROW, render
+    from .playtest_charts import playtest_charts
+
+    with connect([run]) as connection:
+        playtest = read_playtest(connection, run)
+        figures = playtest_charts(connection, playtest)
+    html = render(
+        "playtest.html",
+        playtest=playtest,
+        manifest=run.manifest,
+        charts=[{"wide": figure.svg(), "narrow": figure.svg(NARROW)} for figure in figures],
+        commands=[
+            command("query", "playtest-moves", "--run", run.name),
+            command("sql", "FROM playtest_games LIMIT 10", "--run", run.name),
+        ],
+    )
     replace(path, html.encode())

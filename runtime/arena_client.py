@@ -13,7 +13,7 @@ import httpx
 import numpy as np
 
 from ..common.errors import LudogenError
-from ..games.game import AnyGame
+from ..games.game import AnyGame, Player
 from ..games.playing import ask
 from .entrants import Entrant, RemoteEntrant
 
@@ -25,8 +25,14 @@ OWN_MOVE_SECONDS = 300
 """The clock on our own seats. It ends the game of a tournament that was killed and not resumed."""
 
 
+class ArenaEntrant(NamedTuple):
+    """A local entrant that the arena plays for us, as a simple game's view cannot be read back."""
+
+    name: str
+
+
 class ArenaResult(NamedTuple):
-    scores: list[int]
+    scores: list[float]
     wins: list[float]
     forfeit: int | None
     """The seat that resigned or ran out of time."""
@@ -65,7 +71,7 @@ class ArenaClient:
         self,
         game: AnyGame,
         names: Sequence[str],
-        players: Sequence[Entrant],
+        players: Sequence[Entrant | ArenaEntrant],
         rng: np.random.Generator,
     ) -> ArenaResult:
         """Open a game, move for the local player if there is one, and wait for the end."""
@@ -73,21 +79,23 @@ class ArenaClient:
         rules = game.rules.model_dump(mode="json")
         created = self._call("games", {"game": game.name, "rules": rules, "seats": seats})
         path = f"games/{created['id']}"
-        local = [n for n, player in enumerate(players) if not isinstance(player, RemoteEntrant)]
+        local = [n for n, player in enumerate(players) if isinstance(player, Player)]
         token = created["tokens"][local[0]] if local else None
         while not (position := self._call(f"{path}/wait", token=token))["result"]:
             if not position["moves"]:
                 continue  # the wait timed out on someone else's turn
             player = players[position["seat"]]
-            if not isinstance(player, RemoteEntrant):
+            if isinstance(player, Player):
                 move = ask(player, game.decode_view(position["view"]), rng, game.move_type)
                 body = {"ply": position["ply"], "move": game.encode(move)}
                 self._call(f"{path}/moves", body, token)
         result = position["result"]
         return ArenaResult(result["scores"], result["wins"], position["forfeit"])
 
-    def _seat(self, name: str, player: Entrant) -> dict[str, Any]:
+    def _seat(self, name: str, player: Entrant | ArenaEntrant) -> dict[str, Any]:
         """To the arena, a local player is one more remote program."""
+        if isinstance(player, ArenaEntrant):
+            return {"kind": "computer", "name": name[:MAX_NAME_LENGTH], "player": player.name}
         remote = isinstance(player, RemoteEntrant)
         return {
             "kind": "remote",

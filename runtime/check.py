@@ -1,4 +1,4 @@
-"""Testing a problem for what evolution relies on, and saying how to mend what fails."""
+"""Testing a problem or a game for what Ludogen relies on, and saying how to mend what fails."""
 
 import math
 from collections.abc import Callable
@@ -27,7 +27,8 @@ from ..evolution.problem_calls import (
     unusable,
 )
 from ..evolution.recipe import DEFAULT_RECIPE, load_recipe
-from ..games.catalog import load_problem
+from ..games.catalog import ProblemLike, is_own_game, load_problem, unvetted_game
+from ..games.game import AnyGame
 from .added_columns import adds_columns, problem_columns
 from .score_cost import FEW_TRIALS
 from .score_timer import ScoreTimer
@@ -38,6 +39,10 @@ FEWEST_PLAYERS, CALL_SECONDS, EXACT_SECONDS = 3, 0.25, 2
 """A slow problem gets fewer trials and then fewer players, so that a call takes about this long."""
 EXACT_TRIALS, STANDARD_ERRORS, ROUNDING = 5000, 6, 1e-6
 """How a score is held against its exact value."""
+REFEREED_GAMES = 20
+
+Passes = Callable[[Callable[[], None]], bool]
+"""Runs a test, records what it found, and says whether it passed."""
 
 
 @dataclass(frozen=True)
@@ -191,11 +196,12 @@ class _Tests:
         pickled_by_value(self._problem)
 
 
-def check(problem: str | Problem | type[Problem], *, rules: Any = None) -> list[Finding]:
-    """Run each test on a few random genomes. One whose premise has failed is left out."""
-    loaded = load_problem(problem, rules)
-    with blaming_user_code():
-        tests, findings = _Tests(loaded), []
+def check(problem: ProblemLike, *, rules: Any = None) -> list[Finding]:
+    """Test a problem on a few random genomes, or a game in random play.
+
+    A test whose premise has failed is left out.
+    """
+    findings = []
 
     def passes(test: Callable[[], None]) -> bool:
         detail = None
@@ -207,6 +213,34 @@ def check(problem: str | Problem | type[Problem], *, rules: Any = None) -> list[
         findings.append(Finding(test.__name__.replace("_", " "), detail is None, detail))
         return detail is None
 
+    if is_own_game(problem):
+        _check_game(unvetted_game(problem, rules), passes)
+    else:
+        _check_problem(load_problem(problem, rules), passes)
+    return findings
+
+
+def _check_game(game: AnyGame, passes: Passes) -> None:
+    from ..games.playing import AnyMove, referee
+    from ..games.simple.checks import GameTests
+    from ..games.simple.game import SimpleGame
+
+    def random_games() -> None:
+        for seed in range(REFEREED_GAMES):
+            referee(game, [AnyMove()] * game._usual_seats(), seed)
+
+    if not isinstance(game, SimpleGame):
+        passes(random_games)
+        return
+    for stage in GameTests(game).stages():
+        results = [passes(test) for test in stage]
+        if not all(results):
+            return
+
+
+def _check_problem(loaded: Problem, passes: Passes) -> None:
+    with blaming_user_code():
+        tests = _Tests(loaded)
     if passes(tests.shapes):
         passes(tests.finite_scores)
         if passes(tests.determinism):
@@ -226,4 +260,3 @@ def check(problem: str | Problem | type[Problem], *, rules: Any = None) -> list[
             passes(tests.player_columns)
     if not loaded.genes._is_stock():
         passes(tests.own_operators)
-    return findings

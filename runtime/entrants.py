@@ -62,12 +62,19 @@ class Entrants:
     """Who plays what. This is not a dataclass, because Prefect searches those on every call."""
 
     def __init__(
-        self, game: AnyGame, names: Sequence[str], players: Sequence[Entrant], seed: int
+        self,
+        game: AnyGame,
+        names: Sequence[str],
+        players: Sequence[Entrant],
+        seed: int,
+        pins: Sequence[str | None],
     ) -> None:
         self.game = game
         self.names = names
         self.players = players
         self.seed = seed
+        self.pins = pins
+        """The lasting name of each built-in or stored player, and None for any other."""
 
     def legs(self, per_pair: int) -> list[Leg]:
         """The whole round robin, in the order of play. Every leg has an even number of games."""

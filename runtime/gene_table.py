@@ -106,6 +106,8 @@ def _rows_by_label(table: pl.DataFrame, source: str) -> dict[str, _Row]:
 
 def _problem_of(game: AnyGame, rows: Mapping[str, _Row], source: str) -> Any:
     """The game's problem whose labels differ least from the table's."""
+    if game._is_simple:
+        return game._problem()
     differences = {}
     for name, builtin in PROBLEMS.items():
         if builtin.game != game.name or not builtin.breeds_players:

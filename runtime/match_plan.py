@@ -13,6 +13,7 @@ from ..common.errors import InputError
 from ..common.threads import thread_count
 from ..common.user_code import blaming_user_code
 from ..evolution.streams import check_seed
+from ..games.catalog import GameLike
 from ..games.game import Adviser, AnyGame, AnyPlayer
 from ..games.luck import Luck
 from ..games.playing import rotations
@@ -80,7 +81,7 @@ class MatchPlan:
 
 
 def plan_match(
-    game: str | AnyGame,
+    game: GameLike,
     players: Sequence[str | AnyPlayer],
     *,
     games: int,
@@ -106,6 +107,8 @@ def plan_match(
         raise InputError(f"There is already a run named {new_run.name}. Pick another --run.")
     with blaming_user_code():
         seated = [load_player(game, player, runs=runs) for player in players]
+        for player in seated:
+            player._prepare(len(seated))
     return MatchPlan(
         game=game,
         players=seated,

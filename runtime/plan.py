@@ -17,7 +17,8 @@ from ..common.text import as_seconds
 from ..evolution.problem import Contest, Problem
 from ..evolution.recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe
 from ..evolution.streams import check_seed
-from ..games.catalog import DEFAULT_PROBLEM, PROBLEMS, is_builtin, load_problem
+from ..games.catalog import DEFAULT_PROBLEM, PROBLEMS, ProblemLike, is_builtin, load_problem
+from ..games.own_games import installed_games
 from ..store.manifest import Manifest
 from ..store.run import Run, fresh_name
 from .branching import Fork, as_branch, fork_of
@@ -36,7 +37,7 @@ MAX_GENES = 200_000_000
 class Request:
     """The arguments of `evolve`. None takes the stored run's value, or else the default."""
 
-    problem: str | Problem | type[Problem] | None = None
+    problem: ProblemLike | None = None
     recipe: str | Path | None = None
     workflow: Any = None
     rules: Any = None
@@ -125,12 +126,15 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
     is_stock = type(workflow) is stock_workflow
     seed = request.seed if request.seed is not None else given.seed if given else 0
     warm_start = warm_start_players(request.start_from, given, source, recipe.population)
-    code = _fingerprint(request.problem) or (None if is_builtin(problem) else "")
+    own_game = problem._simple_game()
+    file_code = _fingerprint(request.problem)
+    code = file_code or (None if is_builtin(problem) else (own_game and own_game._source) or "")
     game = PROBLEMS[problem.name][0] if code is None else ""
     manifest = Manifest(
         problem=problem.name,
         problem_version=problem.version,
         problem_code=code,
+        game=own_game and own_game.name,
         workflow=None if is_stock else type(workflow).__name__,
         workflow_version=workflow.version,
         workflow_code=None if is_stock else workflow_code,
@@ -166,7 +170,7 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
         else warm_start_genomes(warm_start, request.start_from, problem, run),
         problem_code=manifest.problem_code,
         workflow_code=manifest.workflow_code,
-        problem_file=user_code.CodeFile(str(request.problem), code) if code else None,
+        problem_file=user_code.CodeFile(str(request.problem), file_code) if file_code else None,
         began=began,
         fixed=set(settings),
         time_budget=None if stored else time_budget,
@@ -241,6 +245,8 @@ def _workflow(request: Request, run: Run, stored: Manifest | None, base: type, s
 
 def _problem(request: Request, run: Run, stored: Manifest | None) -> Problem:
     flag = "--branch" if request.branch else "--run"
+    if stored and request.problem is None and stored.game in installed_games():
+        request = replace(request, problem=stored.game)
     if stored and request.problem is None and stored.problem_code is not None:
         raise InputError(
             f"Run {run.name} evolves your own problem, {stored.problem}, and code is never loaded "

@@ -5,6 +5,7 @@ a built-in, `run:NAME`, `run:NAME:PLAYER_ID`, `run:NAME@GENERATION`, a table's f
 
 import inspect
 import re
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
@@ -13,10 +14,20 @@ from typing import Any
 
 from ..common import user_code
 from ..common.errors import InputError, quoted
+from ..common.settings import declared_rules
 from ..common.table_files import TABLE_FILES, read_table
-from ..common.text import as_name
-from ..games.catalog import game_of_problem, load_game, makes_players
+from ..evolution.problem import Problem
+from ..games.catalog import (
+    GAMES,
+    GameLike,
+    game_of_problem,
+    load_game,
+    load_problem,
+    makes_players,
+    unvetted_game,
+)
 from ..games.game import AnyGame, AnyPlayer, Player
+from ..store.manifest import Manifest
 from ..store.run import Run, open_run
 from ..store.run_problem import builtin_problem
 from .gene_table import GENE_HEADINGS, holds_genes, player_from_genes
@@ -75,27 +86,39 @@ def pinned(name: str, runs: Runs) -> str:
 
 
 def game_for(
-    game: str | AnyGame,
+    game: GameLike,
     rules: Any,
     players: Sequence[object],
     runs: Runs,
     changes: Mapping[str, Any] = {},
 ) -> AnyGame:
     """The game under the given rules, or else under those of its first stored player."""
-    if rules is None and isinstance(game, str):
-        rules = _stored_rules(as_name(game), players, runs)
+    if rules is None and isinstance(game, str | type) and any(map(is_stored, players)):
+        rules = _stored_rules(unvetted_game(game, None), players, runs)
     return load_game(game, rules, changes)
 
 
-def _stored_rules(game: str, players: Sequence[object], runs: Runs) -> dict[str, Any] | None:
+def _stored_rules(game: AnyGame, players: Sequence[object], runs: Runs) -> dict[str, Any] | None:
     for name in filter(is_stored, players):
         run, _ = _stored(str(name), runs)
-        if game_of_problem(run.manifest.problem) == game:
+        if game_of_run(run.manifest) == game.name:
             return run.manifest.rules
     return None
 
 
-def load_player(game: str | AnyGame, name: str | AnyPlayer, *, runs: Runs = None) -> AnyPlayer:
+def game_of_run(manifest: Manifest) -> str | None:
+    """The game that a run's genes or nets are for, if that is known without the user's code."""
+    return game_of_problem(manifest.problem) if manifest.problem_code is None else manifest.game
+
+
+def holds_players(manifest: Manifest) -> bool:
+    """Whether a run's players can be seated at the game of `game_of_run`."""
+    return bool(manifest.game) or (
+        manifest.problem_code is None and makes_players(manifest.problem)
+    )
+
+
+def load_player(game: GameLike, name: str | AnyPlayer, *, runs: Runs = None) -> AnyPlayer:
     """The player with this name. If the game is given by name, a stored player brings its rules."""
     if isinstance(name, Player):
         return name
@@ -119,7 +142,12 @@ def load_player(game: str | AnyGame, name: str | AnyPlayer, *, runs: Runs = None
 
 def _from_run(game: AnyGame, run: Run, number: int) -> AnyPlayer:
     source, manifest = f"Run {run.name}", run.manifest
-    if game_of_problem(manifest.problem) != game.name or manifest.problem_code is not None:
+    if manifest.game == game.name:
+        weights = zip(run.table("genes")["label"], run.genome(number).tolist(), strict=True)
+        return game._weights_player(dict(weights))
+    if game_of_run(manifest) is None and game.name not in GAMES:
+        return _problem_beside(game, run).player(run.genome(number))
+    if game_of_run(manifest) != game.name:
         raise InputError(f"{source} holds {manifest.problem}, which does not play {game.name}.")
     if manifest.kind == "training":
         return game._player_from(run.weights(number), source)
@@ -127,6 +155,30 @@ def _from_run(game: AnyGame, run: Run, number: int) -> AnyPlayer:
         raise InputError(f"{source} holds {manifest.problem}, which breeds no players.")
     problem: Any = builtin_problem(run)
     return problem.player(run.genome(number))
+
+
+def _problem_beside(game: AnyGame, run: Run) -> Any:
+    """The run's problem, if it is in the game's own file and makes players."""
+    manifest = run.manifest
+    for kind in vars(sys.modules[type(game).__module__]).values():
+        is_problem = isinstance(kind, type) and issubclass(kind, Problem)
+        if (
+            is_problem
+            and getattr(kind, "name", None) == manifest.problem
+            and hasattr(kind, "player")
+        ):
+            problem = load_problem(kind, manifest.rules if declared_rules(kind) else None)
+            has_same_labels = tuple(run.table("genes")["label"]) == problem.genes.labels
+            if problem.version != manifest.problem_version or not has_same_labels:
+                raise InputError(
+                    f"{kind.__name__} has another version or other genes than run {run.name} had."
+                )
+            return problem
+    raise InputError(
+        f"Run {run.name} was bred for the problem {manifest.problem}, and not from the game "
+        f"{game.name}'s features. To seat its players, put that problem in the game's file, with "
+        "the method player(self, genome)."
+    )
 
 
 def _from_code(name: str) -> AnyPlayer:

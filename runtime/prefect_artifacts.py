@@ -12,6 +12,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from ..store.export import as_json
 from ..store.run import Run
 from .outcome import Outcome
+from .playtest_result import Playtest
 from .results import RESULTS, Standings, Trained, by_variant
 
 MAX_ROWS = 100
@@ -32,6 +33,8 @@ def publish(title: str, result: object) -> None:
         create_markdown_artifact(f"# Champion\n\n{text}", key=f"{key}-champion")
     elif isinstance(result, Standings):
         _table(f"{key}-ratings", result.ratings)
+    elif isinstance(result, Playtest):
+        _table(f"{key}-measures", result.measures)
     elif isinstance(result, Trained):
         rounds = Run(result.run, result.folder.parent).history("training")
         _table(f"{key}-rounds", rounds.tail(MAX_ROWS))

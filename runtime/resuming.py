@@ -7,6 +7,7 @@ from typing import Any
 from ..common.errors import InputError
 from ..common.settings import Settings, differences, names_a_file, presets, rules_folder
 from ..games.catalog import GAMES
+from ..games.own_games import installed_games, is_openspiel
 from ..store.manifest import Manifest
 from ..store.run import Run
 
@@ -18,6 +19,17 @@ def stored_manifest(run: Run, kind: str, problem: str | None = None) -> Manifest
             f"Run {run.name} holds a {stored.problem} {stored.kind}. Pick another --run."
         )
     return stored
+
+
+def stored_game(run: Run, stored: Manifest) -> str:
+    """The name of the game that a run played, if that is enough to load it."""
+    name = stored.problem
+    if name in GAMES or name in installed_games() or is_openspiel(name):
+        return name
+    raise InputError(
+        f"Run {run.name} plays your own game, {name}, and code is never loaded from a run. "
+        "Name it again, as FILE.py:Name."
+    )
 
 
 def short_name(source: str | Path) -> str:

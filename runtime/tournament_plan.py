@@ -10,16 +10,27 @@ from typing import Any
 
 from ..common.errors import InputError
 from ..common.fingerprints import is_unchanged
+from ..common.text import as_name
 from ..common.threads import thread_count
 from ..common.user_code import blaming_user_code
 from ..evolution.streams import check_seed
+from ..games.catalog import GameLike, unvetted_game
 from ..games.game import AnyGame, AnyPlayer
 from ..store.manifest import Manifest
 from ..store.run import Run, fresh_name
 from .arena_client import MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
 from .entrants import Entrant, Entrants, RemoteEntrant, any_remote, remote_named
-from .players import Runs, fingerprint_of, game_for, labels_of, load_player, names_a_file, pinned
-from .resuming import refuse_changes, rules_name, stored_manifest
+from .players import (
+    Runs,
+    fingerprint_of,
+    game_for,
+    is_stored,
+    labels_of,
+    load_player,
+    names_a_file,
+    pinned,
+)
+from .resuming import refuse_changes, rules_name, stored_game, stored_manifest
 
 MAX_ENTRANTS = 50
 MAX_GAMES = 10_000_000
@@ -32,7 +43,7 @@ DEFAULT_GAMES, DEFAULT_REMOTE_GAMES = 1000, 20
 class TournamentRequest:
     """The arguments of `tournament`. None takes the stored run's value, or else the default."""
 
-    game: str | AnyGame | None
+    game: GameLike | None
     entrants: Sequence[str | AnyPlayer]
     games: int | None
     seed: int | None
@@ -70,7 +81,7 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     stored = stored_manifest(run, "tournament")
 
     listed = _stored_entrants(run, stored) if stored and not request.entrants else request.entrants
-    chosen_game = request.game or (stored.problem if stored else None)
+    chosen_game = request.game or (stored and stored_game(run, stored))
     if not chosen_game or not 2 <= len(listed) <= MAX_ENTRANTS:
         raise InputError(f"A tournament needs a game, and 2 to {MAX_ENTRANTS} entrants.")
     entrants = [remote_named(each) or each for each in listed]
@@ -82,12 +93,15 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     else:
         pins = [_pin(entrant, runs) for entrant in entrants]
     game = game_for(chosen_game, _rules(request, stored, chosen_game), pins, runs, request.changes)
+    game.check_seats(2)
     games = _games_per_pair(request, stored, entrants)
     _check_options(request)
+    if game._is_simple and any_remote(entrants):
+        _check_arena_can_seat(game, entrants, pins)
     stored_seed = stored.seed if stored else 0
     seed = check_seed(stored_seed if request.seed is None else request.seed)
 
-    files = _fingerprints(names, entrants)
+    files = _fingerprints(names, entrants) | ({"The game": game._source} if game._source else {})
     manifest = Manifest(
         kind="tournament",
         problem=game.name,
@@ -106,7 +120,7 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     return TournamentPlan(
         request=request,
         run=run,
-        entrants=Entrants(game, names, players, seed),
+        entrants=Entrants(game, names, players, seed, pins),
         manifest=stored or manifest,
     )
 
@@ -127,8 +141,9 @@ def _pin(entrant: str | Entrant, runs: Runs) -> str | None:
     return None
 
 
-def _rules(request: TournamentRequest, stored: Manifest | None, game: str | AnyGame) -> Any:
-    if request.rules is None and stored and game == stored.problem:
+def _rules(request: TournamentRequest, stored: Manifest | None, game: GameLike) -> Any:
+    is_inherited = request.rules is None and isinstance(game, str | type)
+    if is_inherited and stored and unvetted_game(game, None).name == stored.problem:
         return stored.rules
     return request.rules
 
@@ -160,6 +175,18 @@ def _check_options(request: TournamentRequest) -> None:
     thread_count(request.threads)
 
 
+def _check_arena_can_seat(
+    game: AnyGame, entrants: Sequence[object], pins: Sequence[str | None]
+) -> None:
+    for entrant, pin in zip(entrants, pins, strict=True):
+        is_known = pin and (is_stored(pin) or as_name(pin) in game.players)
+        if not (is_known or isinstance(entrant, RemoteEntrant)):
+            raise InputError(
+                f"In {game.name}, a remote entrant meets only players that the arena can seat: "
+                f"{', '.join(game.players)} or run:NAME. Leave out {labels_of([entrant])[0]}."
+            )
+
+
 def _fingerprints(names: Sequence[str], entrants: Sequence[str | Entrant]) -> dict[str, str]:
     """A hash for each entrant that comes from a file."""
     return {
@@ -176,4 +203,8 @@ def _refuse_edited_files(run: Run, stored: Manifest, fingerprints: Mapping[str, 
 
 
 def _load(game: AnyGame, entrant: str | Entrant, runs: Runs) -> Entrant:
-    return entrant if isinstance(entrant, RemoteEntrant) else load_player(game, entrant, runs=runs)
+    if isinstance(entrant, RemoteEntrant):
+        return entrant
+    player = load_player(game, entrant, runs=runs)
+    player._prepare(2)
+    return player

@@ -103,6 +103,8 @@ class Manifest(Versioned):
     problem_version: int = 1
     problem_code: str | None = None
     """A fingerprint of the user's code, if the problem is theirs. It is never a path to load."""
+    game: str | None = None
+    """A simple game's name, if the genes are weights for its features."""
     workflow: str | None = None
     """The class's name, if it is the user's own."""
     workflow_version: int = 1

@@ -148,7 +148,12 @@ class Run:
     @property
     def _step(self) -> str:
         """What the numbers in its parts' names count."""
-        steps = {"evolution": "generation", "training": "round", "tournament": "leg"}
+        steps = {
+            "evolution": "generation",
+            "training": "round",
+            "tournament": "leg",
+            "playtest": "variant",
+        }
         return steps.get(self.manifest.kind, "part")
 
     def size(self) -> int:

@@ -85,6 +85,32 @@ GAMES = pl.Schema(
     }
 )
 
+PLAYTEST_GAMES = pl.Schema(
+    {
+        "variant": pl.String,
+        "variant_number": pl.Int32,
+        "series": pl.String,
+        "game": pl.Int64,
+        "seat": pl.Int32,
+        "player": pl.String,
+        "score": pl.Float64,
+        "win": pl.Float64,
+        "moves": pl.Int32,
+        "early_score": pl.Float64,
+        "finished": pl.Boolean,
+    }
+)
+
+PLAYTEST_MOVES = pl.Schema(
+    {
+        "variant": pl.String,
+        "variant_number": pl.Int32,
+        "move": pl.String,
+        "offered": pl.Int64,
+        "chosen": pl.Int64,
+    }
+)
+
 TRAINING = pl.Schema(
     {
         "round": pl.Int32,
@@ -110,7 +136,9 @@ def game_rows(
         "score": results.scores.ravel(),
         "win": results.wins.ravel(),
     }
-    return pl.DataFrame(columns).with_columns(forfeit=False).cast(GAMES)
+    # A simple game's scores may have fractions.
+    types = GAMES | {"score": pl.Float64} if results.scores.dtype.kind == "f" else GAMES
+    return pl.DataFrame(columns).with_columns(forfeit=False).cast(pl.Schema(types))
 
 
 def generation_of(player_id: int) -> int:
@@ -125,6 +153,8 @@ EMPTY = {
     "states": STATES,
     "nodes": NODES,
     "games": GAMES,
+    "playtest_games": PLAYTEST_GAMES,
+    "playtest_moves": PLAYTEST_MOVES,
     "training": TRAINING,
     "ratings": pl.Schema(
         {"player": pl.String}

@@ -6,8 +6,8 @@ import polars as pl
 from ..games.playing import game_seeds, play_games, rotations
 from ..games.ratings import ratings_of
 from ..games.results import Results
-from ..runtime.arena_client import ArenaClient
-from ..runtime.entrants import Entrants, Leg, RemoteEntrant, any_remote
+from ..runtime.arena_client import ArenaClient, ArenaEntrant
+from ..runtime.entrants import Entrant, Entrants, Leg, RemoteEntrant, any_remote
 from ..runtime.node import node
 from ..runtime.players import shares_threads
 from ..runtime.workers import Workers, just_wait
@@ -54,13 +54,18 @@ def _play_in_arena(
     for lineup in lineups.tolist():
         seated: list[int] = [leg.pair[n] for n in lineup]
         names = [entrants.names[n] for n in seated]
-        players = [entrants.players[n] for n in seated]
+        players = [_in_arena(entrants, n) for n in seated]
         games.append(arena.play(entrants.game, names, players, rng))
     results = Results(
-        scores=np.array([game.scores for game in games]),
+        scores=np.array([game.scores for game in games], entrants.game._score_type),
         wins=np.array([game.wins for game in games]),
     )
     return results, np.array([[seat == game.forfeit for seat in (0, 1)] for game in games])
+
+
+def _in_arena(entrants: Entrants, number: int) -> Entrant | ArenaEntrant:
+    pin = entrants.pins[number]
+    return ArenaEntrant(pin) if entrants.game._is_simple and pin else entrants.players[number]
 
 
 @node("Parquet Writer (games)")

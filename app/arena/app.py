@@ -1,7 +1,7 @@
 """Putting the arena together: the API, the page, and the guards in front of both."""
 
 import mimetypes
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
@@ -15,6 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...common.errors import InputError, LudogenError
+from ...games.game import AnyGame
 from ...games.kingdomino import DOMINOES
 from ..guard import SameOrigin
 from .database import Database
@@ -86,10 +87,12 @@ def arena_app(
     runs: Path,
     names: Collection[str] = (),
     extend: Callable[[FastAPI], None] = lambda _: None,
+    games: Sequence[AnyGame] = (),
 ) -> ASGIApp:
     """`names` are the host names that it answers to, beside localhost and addresses.
 
-    `extend` adds routes, which come before the arena's own page.
+    `extend` adds routes, which come before the arena's own page. `games` are served beside the
+    built-in ones.
     """
 
     @asynccontextmanager
@@ -102,10 +105,10 @@ def arena_app(
         version=version("ludogen"),
         docs_url=None,
         redoc_url=None,
-        description="Farkle, cribbage and Kingdomino between people and programs.",
+        description="Tabletop games between people and programs.",
         lifespan=lifespan,
     )
-    app.state.manager = GameManager(database, runs)
+    app.state.manager = GameManager(database, runs, games)
     app.include_router(api)
     for kind in (RefusedError, RequestValidationError, LudogenError):
         app.add_exception_handler(kind, _refuse)

@@ -1,6 +1,7 @@
-"""What a request may name: presets, built-in players and stored runs. Never a file, nor code."""
+"""What a request may name: games, presets, built-in players and stored runs. Never a file."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import Any
 from ...common.errors import InputError, LudogenError, quoted, unknown
 from ...common.settings import presets, rules_folder
 from ...common.text import as_name
-from ...games.catalog import GAMES, game_name, game_of_problem, load_game, makes_players
+from ...games.catalog import GAMES, load_game
 from ...games.farkle import Farkle
 from ...games.game import AnyGame, AnyPlayer
-from ...runtime.players import is_stored, load_player, pinned
+from ...games.own_games import with_rules
+from ...runtime.players import game_of_run, holds_players, is_stored, load_player, pinned
 from ...runtime.results import standings_document, standings_of
 from ...store.run import Run, stored_runs, undamaged, with_manifests
 
@@ -24,29 +26,69 @@ MAX_LISTED = 20
 """Of one game's champions, or of the tournaments."""
 
 
-def game_of(name: str, rules: str | dict[str, Any]) -> AnyGame:
-    """A built-in game under a preset or a table of rules, if the arena allows them."""
-    return _game(game_name(name), json.dumps(rules, sort_keys=True))
+class Catalogue:
+    """The games that an arena serves: the built-in ones, and those that it was started with."""
+
+    def __init__(self, own_games: Sequence[AnyGame] = ()) -> None:
+        self._own: dict[str, AnyGame] = {}
+        for game in own_games:
+            first = self._own.setdefault(as_name(game.name), game)
+            if game.name in GAMES or (first._source, type(first)) != (game._source, type(game)):
+                raise InputError(f"Two of the games are named {game.name}. Rename one of them.")
+        self._cached_game = lru_cache(maxsize=64)(self._game)
+
+    def serves(self, name: str) -> bool:
+        return as_name(name) in (*GAMES, *self._own)
+
+    def game(self, name: str, rules: str | dict[str, Any]) -> AnyGame:
+        """A game under a preset or a table of rules, if the arena allows them."""
+        if not self.serves(name):
+            raise unknown("game", name, [*GAMES, *self._own])
+        return self._cached_game(as_name(name), json.dumps(rules, sort_keys=True))
+
+    def _game(self, name: str, rules: str) -> AnyGame:
+        """The rules come as JSON text, which the cache can hash."""
+        chosen = json.loads(rules)
+        if isinstance(chosen, str) and (chosen := as_name(chosen)) not in self._presets(name):
+            raise unknown("rules", chosen, self._presets(name))
+        if name in self._own:
+            return load_game(with_rules(self._own[name], {} if isinstance(chosen, str) else chosen))
+        game = load_game(name, chosen)
+        if isinstance(game, Farkle):
+            _check_size(game)
+        return game
+
+    def _presets(self, name: str) -> list[str]:
+        return ["standard"] if name in self._own else list(presets(rules_folder(name)))
+
+    def offerings(self, runs: Path) -> list[dict[str, Any]]:
+        """For the lobby: each game, with its presets and the players that can be seated."""
+        with_players = [run for run in _newest_first(runs) if holds_players(run.manifest)]
+        return [self._offering(name, with_players) for name in (*self._own, *GAMES)]
+
+    def _offering(self, name: str, runs: list[Run]) -> dict[str, Any]:
+        standard = self.game(name, "standard")
+        of_game = [run for run in runs if game_of_run(run.manifest) == standard.name]
+        champions = (run for run in undamaged(of_game) if run.length())
+        return {
+            "game": standard.name,
+            "least_seats": standard._seat_counts()[0],
+            "most_seats": standard._seat_counts()[-1],
+            "rules": {
+                preset: self.game(name, preset).rules.model_dump(mode="json")
+                for preset in self._presets(name)
+            },
+            "players": standard._players_on_offer(),
+            "champions": [f"run:{run.name}" for run in islice(champions, MAX_LISTED)],
+        }
 
 
-@lru_cache(maxsize=64)
-def _game(name: str, rules: str) -> AnyGame:
-    """The rules come as JSON text, which the cache can hash."""
-    chosen = json.loads(rules)
-    if isinstance(chosen, str):
-        chosen, known = as_name(chosen), presets(rules_folder(name))
-        if chosen not in known:
-            raise unknown("rules", chosen, known)
-    game = load_game(name, chosen)
-    if isinstance(game, Farkle):
-        own = game._rules
-        if max(own.target, own.min_bank, own.opening) > MAX_TARGET:
-            raise InputError(
-                f"In the arena, the target and any least bank go up to {MAX_TARGET:,}."
-            )
-        if game._move_table.horizon > MAX_HORIZON:
-            raise InputError("These scores are too finely graded for the arena. Use rounder ones.")
-    return game
+def _check_size(game: Farkle) -> None:
+    rules = game._rules
+    if max(rules.target, rules.min_bank, rules.opening) > MAX_TARGET:
+        raise InputError(f"In the arena, the target and any least bank go up to {MAX_TARGET:,}.")
+    if game._move_table.horizon > MAX_HORIZON:
+        raise InputError("These scores are too finely graded for the arena. Use rounder ones.")
 
 
 def pin(game: AnyGame, name: str, runs: Path) -> str:
@@ -70,35 +112,12 @@ def player_of(game: AnyGame, name: str, runs: Path) -> AnyPlayer:
 
 
 def _newest_first(runs: Path) -> list[Run]:
-    """The runs that need no user's code. Only their manifests are verified so far."""
-    found = [run for run in with_manifests(stored_runs(runs)) if run.manifest.problem_code is None]
+    """Only their manifests are verified so far."""
 
     def last_written(run: Run) -> float:
         return (run.parts_folder if run.parts_folder.exists() else run.folder).stat().st_mtime
 
-    return sorted(found, key=last_written, reverse=True)
-
-
-def offerings(runs: Path) -> list[dict[str, Any]]:
-    """For the lobby: each game, with its presets and the players that can be seated."""
-    with_players = [run for run in _newest_first(runs) if makes_players(run.manifest.problem)]
-    return [_offering(name, with_players) for name in GAMES]
-
-
-def _offering(name: str, runs: list[Run]) -> dict[str, Any]:
-    standard = game_of(name, "standard")
-    of_game = [run for run in runs if game_of_problem(run.manifest.problem) == name]
-    champions = (run for run in undamaged(of_game) if run.length())
-    return {
-        "game": name,
-        "most_seats": standard.seats[-1],
-        "rules": {
-            preset: game_of(name, preset).rules.model_dump(mode="json")
-            for preset in presets(rules_folder(name))
-        },
-        "players": list(standard.players),
-        "champions": [f"run:{run.name}" for run in islice(champions, MAX_LISTED)],
-    }
+    return sorted(with_manifests(stored_runs(runs)), key=last_written, reverse=True)
 
 
 def standings(runs: Path) -> list[dict[str, Any]]:

@@ -30,6 +30,12 @@ COMMIT;
 """
 
 
+# A table apart, which a file in format 1 can gain without any change to what it holds.
+_OWN_GAMES = """
+CREATE TABLE IF NOT EXISTS own_games (id TEXT PRIMARY KEY REFERENCES games, behaviour TEXT NOT NULL)
+"""
+
+
 class Record(NamedTuple):
     """A row of the `games` table."""
 
@@ -40,6 +46,8 @@ class Record(NamedTuple):
     key: bytes
     """The secret behind the game's luck and its seats' tokens."""
     forfeit: int | None = None
+    behaviour: str | None = None
+    """For a game that is not built in: a digest of how its rules played when it began."""
 
 
 class Database:
@@ -80,6 +88,7 @@ class Database:
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             if not version:
                 db.executescript(_SCHEMA)
+            db.execute(_OWN_GAMES)
 
     def close(self) -> None:
         self._db.close()
@@ -99,6 +108,8 @@ class Database:
             db.execute(
                 "INSERT INTO games VALUES (?, ?, ?, ?, ?, NULL, ?, ?)", (*row, over, time.time())
             )
+            if record.behaviour:
+                db.execute("INSERT INTO own_games VALUES (?, ?)", (record.id, record.behaviour))
 
     def add_move(self, game: str, ply: int, move: Any, over: bool) -> None:
         with self._transaction() as db:
@@ -126,9 +137,11 @@ class Database:
     def _records(self, where: str, value: object) -> list[Record]:
         with self._transaction() as db:
             rows = db.execute(
-                f"SELECT id, game, rules, seats, key, forfeit FROM games WHERE {where}", (value,)
+                "SELECT id, game, rules, seats, key, forfeit, behaviour "
+                f"FROM games LEFT JOIN own_games USING (id) WHERE {where}",
+                (value,),
             )
             return [
-                Record(game_id, game, json.loads(rules), json.loads(seats), key, forfeit)
-                for game_id, game, rules, seats, key, forfeit in rows
+                Record(game_id, game, json.loads(rules), json.loads(seats), *rest)
+                for game_id, game, rules, seats, *rest in rows
             ]

@@ -4,10 +4,11 @@ Anything slow runs in a thread, so that the event loop keeps answering.
 """
 
 import asyncio
+import logging
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from pathlib import Path
@@ -15,10 +16,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...common.errors import InputError, LudogenError
-from ...games.catalog import BUILTIN_GAMES
+from ...common.errors import InputError, LudogenError, ProblemError
+from ...common.user_code import blaming_user_code
 from ...games.game import AnyGame
-from .catalogue import game_of, pin, player_of
+from .catalogue import Catalogue, pin, player_of
 from .database import Database, Record
 from .models import NewGame, RefusedError, SeatRequest
 from .table import Table, token_of
@@ -36,32 +37,37 @@ MAX_ADVICE = 16
 """Hints, reviews and questions at once."""
 THREADS = 64
 ID_BYTES, KEY_BYTES = 8, 32
+_LOG = logging.getLogger(__name__)
 
 
 class GameManager:
-    def __init__(self, database: Database, runs: Path) -> None:
-        self.database, self.runs = database, runs
+    def __init__(self, database: Database, runs: Path, games: Sequence[AnyGame] = ()) -> None:
+        """`games` are served beside the built-in ones."""
+        self.database, self.runs, self.catalogue = database, runs, Catalogue(games)
         self._tables: OrderedDict[str, Table] = OrderedDict()
         self._pool = ThreadPoolExecutor(THREADS, "arena")
         self._advisers: dict[str, asyncio.Future[Any]] = {}
         self._advising = 0
 
     async def run_in_thread(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, function, *arguments)
+        job = blaming_user_code()(function)
+        return await asyncio.get_running_loop().run_in_executor(self._pool, job, *arguments)
 
-    async def solve(self, game: AnyGame) -> None:
+    async def solve(self, game: AnyGame, seats: int = 2) -> None:
         """Wait for the game's adviser. Under new rules that takes seconds, so few may start."""
-        key = game.name + game.rules.model_dump_json()
+        key = f"{game.name} {seats if game._is_simple else ''} {game.rules.model_dump_json()}"
         if key not in self._advisers:
             if sum(not each.done() for each in self._advisers.values()) >= MAX_SOLVES:
                 raise RefusedError(
                     HTTPStatus.TOO_MANY_REQUESTS,
                     "The arena is busy solving other rules. Try again shortly.",
                 )
-            self._advisers[key] = asyncio.ensure_future(self.run_in_thread(game.adviser))
+            self._advisers[key] = asyncio.ensure_future(
+                self.run_in_thread(game._adviser_for, seats)
+            )
         await asyncio.shield(self._advisers[key])
 
-    async def advise(self, game: AnyGame, job: Callable[[], Result]) -> Result:
+    async def advise(self, game: AnyGame, job: Callable[[], Result], seats: int = 2) -> Result:
         """Run a job that needs the game's adviser, unless too many are running."""
         if self._advising >= MAX_ADVICE:
             raise RefusedError(
@@ -69,18 +75,18 @@ class GameManager:
             )
         self._advising += 1
         try:
-            await self.solve(game)
+            await self.solve(game, seats)
             return await self.run_in_thread(job)
         finally:
             self._advising -= 1
 
     async def create(self, asked: NewGame) -> Table:
         """Check a request for a new game, and then store and start it."""
-        game = await self.run_in_thread(game_of, asked.game, asked.rules)
+        game = await self.run_in_thread(self.catalogue.game, asked.game, asked.rules)
         game.check_seats(len(asked.seats))
         if all(seat.kind == "computer" for seat in asked.seats):
             raise InputError("Seat a person or a remote program. For computers alone, use `match`.")
-        seats = [await self._seat(game, seat, number) for number, seat in enumerate(asked.seats, 1)]
+        seats = [await self._seat(game, asked.seats, number) for number in range(len(asked.seats))]
         if len(self._open_games()) >= MAX_OPEN_GAMES:
             reason = f"{MAX_OPEN_GAMES} games are open. Finish or resign some."
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason)
@@ -90,21 +96,26 @@ class GameManager:
             rules=game.rules.model_dump(mode="json"),
             seats=seats,
             key=secrets.token_bytes(KEY_BYTES),
+            behaviour=await self.run_in_thread(game._behaviour, len(seats)),
         )
         table = Table(record, game, moves=[])
         self.database.add_game(record, over=table.to_move is None)
         return self._activate(table)
 
-    async def _seat(self, game: AnyGame, seat: SeatRequest, number: int) -> dict[str, Any]:
+    async def _seat(
+        self, game: AnyGame, seats: Sequence[SeatRequest], number: int
+    ) -> dict[str, Any]:
         """A seat as it is stored. A computer's player is loaded now, to refuse a bad one early."""
+        seat = seats[number]
         if (seat.kind == "computer") != (seat.player is not None):
             raise InputError("A computer seat needs a `player`, and no other seat takes one.")
         player = seat.player and await self.run_in_thread(pin, game, seat.player, self.runs)
-        if player in BUILTIN_GAMES[game.name].solving_players:
-            await self.solve(game)
+        if player in game._solving_players:
+            await self.solve(game, len(seats))
         if player is not None:
-            await self.run_in_thread(player_of, game, player, self.runs)
-        name = seat.name or seat.player or f"Player {number}"
+            loaded = await self.run_in_thread(player_of, game, player, self.runs)
+            await self.run_in_thread(loaded._prepare, len(seats))
+        name = seat.name or seat.player or f"Player {number + 1}"
         return seat.model_dump() | {"player": player, "name": name}
 
     def _open_games(self) -> list[Record]:
@@ -114,12 +125,22 @@ class GameManager:
         """The game with this id, from memory or else replayed from the database."""
         if game_id not in self._tables:
             record, _ = self._stored(game_id)
-            game = await self.run_in_thread(game_of, record.game, record.rules)
+            game = await self.run_in_thread(self._game_of, record)
             # Look again: another request may have loaded it, and moved, in the meantime.
             if game_id not in self._tables:
                 record, moves = self._stored(game_id)
                 self._tables[game_id] = Table(record, game, moves)
         return self._activate(self._tables[game_id])
+
+    def _game_of(self, record: Record) -> AnyGame:
+        if record.behaviour and not self.catalogue.serves(record.game):
+            reason = f"This is a game of {record.game}. Start the arena again with its file."
+            raise RefusedError(HTTPStatus.CONFLICT, reason)
+        game = self.catalogue.game(record.game, record.rules)
+        if record.behaviour != game._behaviour(len(record.seats)):
+            reason = f"The rules of {record.game} have been edited since this game began."
+            raise RefusedError(HTTPStatus.CONFLICT, reason)
+        return game
 
     def _stored(self, game_id: str) -> tuple[Record, list[Any]]:
         if not (stored := self.database.game(game_id)):
@@ -151,8 +172,12 @@ class GameManager:
                     await self._time_move(table, seat, settings["move_seconds"])
             except RefusedError:
                 return  # someone resigned while the bot was choosing
-            except LudogenError:
-                table.trouble = f"{settings['name']} cannot move: its run or the disk has failed."
+            except LudogenError as error:
+                _LOG.error("%s cannot move. %s", settings["name"], error)
+                cause = (
+                    "the game's code" if isinstance(error, ProblemError) else "its run or the disk"
+                )
+                table.trouble = f"{settings['name']} cannot move: {cause} has failed."
                 return  # the next request for this game tries again
 
     async def _move_for_bot(self, table: Table, seat: int, player: str) -> None:

@@ -68,10 +68,12 @@ class SeatRequest(_Request):
 
 
 class NewGame(_Request):
-    game: str = Field(max_length=40, json_schema_extra={"enum": list(GAMES)})
+    game: str = Field(
+        max_length=60, description="One of those in /api/lobby.", examples=list(GAMES)
+    )
     rules: Rules = "standard"
     seats: list[SeatRequest] = Field(
-        min_length=2,
+        min_length=1,
         max_length=8,
         examples=[[{"kind": "person"}, {"kind": "computer", "player": "evolved"}]],
     )
@@ -174,6 +176,7 @@ class CribbageQuestion(_Request):
 
 class Offering(BaseModel):
     game: str
+    least_seats: int
     most_seats: int
     rules: dict[str, dict[str, Any]] = Field(description="The presets.")
     players: list[str]

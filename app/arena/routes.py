@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -15,7 +16,7 @@ from ...games.farkle.referee import position
 from ...games.game import AnyGame
 from ...games.review import ranked, review
 from . import models
-from .catalogue import game_of, offerings, standings
+from .catalogue import standings
 from .manager import GameManager
 from .models import RefusedError
 from .table import Table, token_of
@@ -65,12 +66,12 @@ async def _seated(request: Request, game_id: str) -> tuple[Table, int]:
     return table, seat
 
 
-def _ranking(game: AnyGame, view: Any) -> dict[str, Any]:
+def _ranking(game: AnyGame, state: Any, view: Any) -> dict[str, Any]:
     """The adviser's values for the legal moves, as a `models.Ranking`."""
-    adviser = game.adviser()
+    adviser = game._adviser_for(len(view.scores))
     moves = [
         {
-            "move": game.encode(each.move),
+            "move": game._encoded_move(state, each.move),
             "text": game.describe(view, each.move),
             "value": each.value,
         }
@@ -88,7 +89,8 @@ async def health() -> Response:
 @api.get("/lobby", response_model=list[models.Offering])
 async def lobby(request: Request) -> Response:
     """The games, their rules, and who can be seated."""
-    return reply(await _manager(request).run_in_thread(offerings, _manager(request).runs))
+    manager = _manager(request)
+    return reply(await manager.run_in_thread(manager.catalogue.offerings, manager.runs))
 
 
 @api.post("/games", response_model=models.Created, status_code=201)
@@ -151,8 +153,9 @@ async def hint(request: Request, game_id: GameId) -> Response:
     """The seat's moves, ranked from its view alone."""
     table, seat = await _seated(request, game_id)
     table.check_turn(seat)
-    game, view = table.game, table.game.view(table.state, seat)
-    return reply(await _manager(request).advise(game, lambda: _ranking(game, view)))
+    game, state = table.game, table.state
+    job = partial(_ranking, game, state, game.view(state, seat))
+    return reply(await _manager(request).advise(game, job, len(table.record.seats)))
 
 
 @api.get("/games/{game_id}/history", response_model=list[models.Ply], openapi_extra=MAYBE_SEATED)
@@ -168,12 +171,12 @@ async def review_game(request: Request, game_id: GameId) -> Response:
     table, seat = await _seated(request, game_id)
     if table.to_move is not None:
         raise RefusedError(HTTPStatus.CONFLICT, "The game is not over yet.")
-    game = table.game
+    game, seats = table.game, len(table.record.seats)
     own = [entry for entry in table.history if entry.seat == seat]
     choices = [(game.view(entry.before, seat), entry.move) for entry in own]
 
     def job() -> dict[str, Any]:
-        adviser = game.adviser()
+        adviser = game._adviser_for(seats)
         mistakes = [
             {
                 "situation": game.situation(each.view),
@@ -186,7 +189,7 @@ async def review_game(request: Request, game_id: GameId) -> Response:
         note = adviser.caveat(game.view(table.state, seat))
         return {"unit": adviser.unit, "note": note, "choices": len(choices), "mistakes": mistakes}
 
-    return reply(await _manager(request).advise(game, job))
+    return reply(await _manager(request).advise(game, job, seats))
 
 
 @api.get("/invitations", response_model=list[models.Invitation])
@@ -198,9 +201,10 @@ async def invitations(request: Request, code: Annotated[str, Query(max_length=10
 @api.post("/advice/farkle", response_model=models.Ranking)
 async def advise_farkle(request: Request, asked: models.FarkleQuestion) -> Response:
     """Rank the moves for a roll at a real table. A farkle has none."""
-    game: Any = await _manager(request).run_in_thread(game_of, "farkle", asked.rules)
+    manager = _manager(request)
+    game: Any = await manager.run_in_thread(manager.catalogue.game, "farkle", asked.rules)
     view = position(game.rules, asked.score, asked.opponent, read_dice(asked.dice), asked.turn)
-    return reply(await _manager(request).advise(game, lambda: _ranking(game, view)))
+    return reply(await manager.advise(game, lambda: _ranking(game, view, view)))
 
 
 @api.post("/advice/cribbage", response_model=list[cribbage.Keep])
@@ -210,7 +214,8 @@ async def advise_cribbage(request: Request, asked: models.CribbageQuestion) -> R
     def job() -> list[cribbage.Keep]:
         return cribbage.discard(asked.cards, dealer=asked.dealer, opponent=asked.opponent)
 
-    keeps = await _manager(request).advise(game_of("cribbage", "standard"), job)
+    manager = _manager(request)
+    keeps = await manager.advise(manager.catalogue.game("cribbage", "standard"), job)
     return reply([asdict(keep) for keep in keeps])
 
 

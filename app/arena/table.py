@@ -2,11 +2,15 @@
 
 import asyncio
 import hmac
+from contextlib import suppress
+from copy import copy
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
+from ...common.errors import InputError
+from ...common.user_code import blaming_user_code
 from ...games.game import AnyGame, Event
-from ...games.luck import SecretLuck
+from ...games.luck import Luck, SecretLuck
 from ...games.results import Result
 from .database import Database, Record
 from .models import RefusedError
@@ -34,12 +38,13 @@ def token_of(record: Record, seat: int) -> str | None:
 
 
 class Table:
+    @blaming_user_code()
     def __init__(self, record: Record, game: AnyGame, moves: list[Any]) -> None:
         self.record = record
         self.game = game
-        self._luck = SecretLuck(record.key)
+        self._luck: Luck = SecretLuck(record.key)
         self.state = game.start(len(record.seats), self._luck)
-        set_up = game.view(self.state, None).events
+        set_up = game._events(None, None, self.state, None)
         self.history = [HistoryEntry(seat=None, before=None, move=None, events=set_up)]
         self.forfeit = record.forfeit
         self.trouble: str | None = None
@@ -50,7 +55,7 @@ class Table:
         """It moves for the computer seats, and watches the clock."""
         self._tokens = [token_of(record, seat) for seat in range(len(record.seats))]
         for move in map(game.decode_move, moves):
-            self._advance(move, game.apply(self.state, move, self._luck))
+            self._record(*self._tried(move))
 
     @property
     def ply(self) -> int:
@@ -72,26 +77,42 @@ class Table:
             reason = "The game is over." if self.to_move is None else "It is not your turn."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
 
+    @blaming_user_code()
     def play(self, seat: int, ply: int, move: Any, database: Database) -> None:
         """Store and apply a move that was chosen at this ply. The same move again does nothing."""
         if ply < self.ply:
             made = self.history[ply + 1]
-            if made.seat == seat and made.move == move:
+            if made.seat == seat and self._is_same(made, move):
                 return
         if ply != self.ply:
             reason = f"That move is stale: the game is at ply {self.ply}, not {ply}."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
         self.check_turn(seat)
-        state = self.game.apply(self.state, move, self._luck)
+        entry, state, luck = self._tried(move)
         over = self.game.to_move(state) is None
-        database.add_move(self.record.id, ply, self.game.encode(move), over=over)
-        self._advance(move, state)
+        database.add_move(self.record.id, ply, self._encoded(entry), over=over)
+        self._record(entry, state, luck)
         self._wake_waiters()
 
-    def _advance(self, move: Any, state: Any) -> None:
-        events = self.game.view(state, None).events
-        self.history.append(HistoryEntry(self.game.to_move(self.state), self.state, move, events))
-        self.state = state
+    def _is_same(self, made: HistoryEntry, move: Any) -> bool:
+        with suppress(InputError):
+            return made.move == self.game._resolved(made.before, move)
+        return False
+
+    def _tried(self, move: Any) -> tuple[HistoryEntry, Any, Luck]:
+        """What the move would lead to. The table is left as it is, in case it cannot be stored."""
+        game, before, luck = self.game, self.state, copy(self._luck)
+        move = game._resolved(before, move)
+        state = game._advance(before, move, luck)
+        events = game._events(before, move, state, None)
+        return HistoryEntry(game.to_move(before), before, move, events), state, luck
+
+    def _record(self, entry: HistoryEntry, state: Any, luck: Luck) -> None:
+        self.history.append(entry)
+        self.state, self._luck = state, luck
+
+    def _encoded(self, entry: HistoryEntry) -> Any:
+        return self.game._encoded_move(entry.before, entry.move)
 
     def forfeit_by(self, seat: int, database: Database) -> None:
         if self.to_move is None:
@@ -108,12 +129,13 @@ class Table:
         """None until the game is over. A seat that forfeited ranks last, whatever its score."""
         if self.to_move is not None:
             return None
-        result = self.game.result(self.state)
         if self.forfeit is None:
-            return result
-        ranks = [(seat != self.forfeit, score) for seat, score in enumerate(result.scores)]
-        return Result.ranked_by(result.scores, ranks)
+            return self.game.result(self.state)
+        scores = self.game._standing(self.state)
+        ranks = [(seat != self.forfeit, score) for seat, score in enumerate(scores)]
+        return Result.ranked_by(scores, ranks)
 
+    @blaming_user_code()
     def position(self, seat: int | None) -> dict[str, Any]:
         """The game as a `models.Position`. It holds only the seat's view and public events."""
         game, result = self.game, self.result()
@@ -128,7 +150,10 @@ class Table:
             "ply": self.ply,
             "to_move": self.to_move,
             "view": game.encode(view),
-            "moves": [{"move": game.encode(m), "text": game.describe(view, m)} for m in moves],
+            "moves": [
+                {"move": game._encoded_move(self.state, m), "text": game.describe(view, m)}
+                for m in moves
+            ],
             "news": list(map(vars, news[-MAX_NEWS:])),
             "result": vars(result) if result else None,
             "forfeit": self.forfeit,
@@ -139,8 +164,8 @@ class Table:
         """The history as this seat may see it: others' moves stay hidden until the game ends."""
 
         def move(entry: HistoryEntry) -> Any:
-            shown = entry.move is not None and (self.to_move is None or entry.seat == seat)
-            return self.game.encode(entry.move) if shown else None
+            shown = entry.seat is not None and (self.to_move is None or entry.seat == seat)
+            return self._encoded(entry) if shown else None
 
         return [
             {"seat": entry.seat, "move": move(entry), "events": list(map(vars, entry.events))}

@@ -4,7 +4,9 @@ import socket
 from contextlib import closing
 from ipaddress import ip_address
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
 
 from .options import Direct, GameRules, Json, MaybeWhole, Real, RunName, Runs, Seed, Threads, Whole
 from .output import err, out, print_json, print_table
@@ -14,7 +16,8 @@ if TYPE_CHECKING:
 
 
 def arena(
-    *,
+    *game: str,
+    allow: Annotated[list[str] | None, Parameter(name=["--allow", "--game"])] = None,
     port: Whole = 8000,
     host: str = "127.0.0.1",
     database: Path | None = None,
@@ -25,6 +28,11 @@ def arena(
 
     Parameters
     ----------
+    game
+        Games to serve beside the built-in and installed ones: FILE.py, FILE.py:Name or
+        openspiel:NAME.
+    allow
+        The same as a GAME, spelt as for lab and serve. May be repeated.
     port
         Default: 8000. 0 takes any free one.
     host
@@ -32,12 +40,13 @@ def arena(
     database
         Where games are kept (default: arena.sqlite in the folder of runs).
     """
+    from ...games.catalog import games_to_serve
     from ...store.run import store_folder
     from ..arena.app import arena_app
     from ..arena.database import Database
     from ..ports import LOOPBACK, listen, serve_until_stopped
 
-    store = store_folder(runs)
+    store, own_games = store_folder(runs), games_to_serve([*game, *(allow or ())])
     on_network = host in ("0.0.0.0", "::")
     if on_network:
         machine = socket.gethostname()
@@ -51,7 +60,7 @@ def arena(
     ):
         port = listener.getsockname()[1]
         url = f"http://{shown}:{port}"
-        app = arena_app(games, store, host_names)
+        app = arena_app(games, store, host_names, games=own_games)
         if json:
             print_json({"url": url, "docs": f"{url}/docs"})
         else:
@@ -95,7 +104,7 @@ def tournament(
     Parameters
     ----------
     game
-        farkle, cribbage or kingdomino.
+        Named as for match.
     entrant
         A player as for match; run:NAME@GENERATION; or remote:NAME, a program that joins the arena.
     games

@@ -175,7 +175,7 @@ def _summarise(
 
 
 def check(problem: str, /, *, rules: str | None = None, json: Json = False) -> int:
-    """Test a problem of your own for what evolution relies on. It exits with 1 if any test fails.
+    """Test a game or a problem of your own, and explain each fault. It then exits with 1.
 
     Parameters
     ----------

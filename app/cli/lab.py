@@ -22,8 +22,8 @@ def lab(
     port
         Default: 8100. 0 takes any free one. Only this machine can reach it.
     allow
-        A file of yours that runs need: a problem, a workflow, or a strategy that one started from.
-        May be repeated.
+        A file of yours that runs need: a game, a problem, a workflow, or a strategy that one
+        started from. May be repeated.
     database
         Where games played in the lab are kept (default: lab.sqlite in the folder of runs).
     """

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from importlib.metadata import version
 from cyclopts import App, CycloptsError, Parameter
 
 from ...common.errors import InputError, LudogenError
+from ...common.notices import LOGGER
 from .arena import arena, tournament
 from .cribbage import cribbage
 from .evolve import check, evolve
@@ -20,8 +22,10 @@ from .kingdomino import kingdomino
 from .lab import lab
 from .output import err
 from .play import match, play
+from .playtest import playtest
 from .questions import query, sql
 from .serve import serve
+from .solve import solve
 from .store import export, report, runs
 from .sweep import sweep
 
@@ -51,6 +55,8 @@ COMMANDS = (
     play,
     tournament,
     arena,
+    solve,
+    playtest,
     check,
 )
 for place, function in enumerate(COMMANDS):
@@ -96,7 +102,15 @@ def run(arguments: Sequence[str]) -> int:
         return EXIT_INTERRUPTED
 
 
+class _NoticePrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        err.print(record.getMessage())
+
+
 def main() -> None:
+    LOGGER.addHandler(_NoticePrinter())
+    LOGGER.setLevel(logging.INFO)
+    LOGGER.propagate = False  # or Prefect's handler would print each notice again
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # cp1252 has no ♠, for one

@@ -51,6 +51,12 @@ Settings = Annotated[
 ]
 
 
+GameName = Annotated[
+    str,
+    Parameter(
+        help="farkle, cribbage, kingdomino, FILE.py:Name, openspiel:NAME or an installed game."
+    ),
+]
 PlayerName = Annotated[
     str, Parameter(help="A built-in name, run:NAME, run:NAME:PLAYER_ID, FILE.csv or FILE.py:Name.")
 ]

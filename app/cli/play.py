@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 
 from ...common.commands import command
 from ...common.errors import InputError
-from .options import GameRules, Json, MaybeWhole, Runs, Threads, Whole
+from .options import GameName, GameRules, Json, MaybeWhole, Runs, Threads, Whole
 from .output import err, out, print_json, print_table
 
 if TYPE_CHECKING:
     from ...games.tally import MatchResult
 
+SMALL_SCORE = 10
+
 
 def match(
-    game: str,
+    game: GameName,
     /,
     *player: str,
     games: Whole = 1000,
@@ -32,8 +34,6 @@ def match(
 
     Parameters
     ----------
-    game
-        farkle, cribbage or kingdomino.
     player
         A built-in name, run:NAME, run:NAME:PLAYER_ID, an exported FILE.csv, or FILE.py:Name.
     games
@@ -87,22 +87,29 @@ def print_match(result: "MatchResult") -> None:
         low, high = bounds
         return f"{value:.1%} ({low:.1%}–{high:.1%})"
 
+    out.print(f"{result.games:,} games of {result.game} in {result.seconds:.3g} s\n")
+    if len(result.players) == 1:
+        (low, high), mean = result.score_interval[0], result.mean_score[0]
+        out.print(
+            f"{result.players[0]} scores {mean:,.5g} (95% interval {low:,.5g} to {high:,.5g})."
+        )
+        return
+    digits = 1 if max(map(abs, result.mean_score)) >= SMALL_SCORE else 3
     columns = {
         "player": result.players,
         "wins (95% interval)": list(map(rate, result.win_rate, result.interval)),
-        "mean score": [f"{score:,.1f}" for score in result.mean_score],
+        "mean score": [f"{score:,.{digits}f}" for score in result.mean_score],
     }
     for seat in range(len(result.players)):
         by_player = zip(result.seat_win_rate, result.seat_interval, strict=True)
         columns[f"in seat {seat + 1}"] = [rate(won[seat], span[seat]) for won, span in by_player]
-    out.print(f"{result.games:,} games of {result.game} in {result.seconds:.3g} s\n")
     print_table(pl.DataFrame(columns))
     for note in result.notes:
         out.print(note)
 
 
 def play(
-    game: str,
+    game: GameName,
     /,
     *,
     against: list[str] | None = None,
@@ -116,10 +123,9 @@ def play(
 
     Parameters
     ----------
-    game
-        farkle, cribbage or kingdomino.
     against
-        An opponent, named as for match (default: evolved). Repeat it for a larger table.
+        An opponent, named as for match (default: evolved, or in your own game search). Repeat it
+        for a larger table.
     seat
         Yours, counting from 1 (default: 1).
     name
@@ -133,7 +139,7 @@ def play(
     from .terminal import play_out
 
     chosen_game = game_for(game, house.rules, against or [], runs, house.changes())
-    against = against or ["evolved"]
+    against = against or [chosen_game._default_opponent] * (chosen_game._usual_seats() - 1)
     chosen_game.check_seats(len(against) + 1)
     place = 0 if seat is None else seat - 1
     if not 0 <= place <= len(against):
@@ -142,5 +148,7 @@ def play(
         seed = randbelow(MAX_SEED + 1)
     with blaming_user_code():
         others = [load_player(chosen_game, player, runs=runs) for player in against]
+        for other in others:
+            other._prepare(len(others) + 1)
         names = labels_of([*against[:place], name, *against[place:]])
         play_out(chosen_game, others, seat=place, names=names, seed=seed)

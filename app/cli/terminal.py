@@ -11,6 +11,7 @@ from ...common.text import plain
 from ...games.game import AnyGame, AnyPlayer, Event, Player
 from ...games.luck import Luck
 from ...games.playing import steps
+from ...games.results import Result
 from ...games.review import ranked, review, show_value
 from .output import out
 
@@ -63,7 +64,7 @@ class _Person(Player[Any, Any]):
             out.print(f"      and {len(menu) - most} more: type `list`")
 
     def _print_hint(self, view: Any, menu: dict[int, Any]) -> None:
-        adviser = self._game.adviser()
+        adviser = self._game._adviser_for(len(self._names))
         numbers = {move: number for number, move in menu.items()}
         out.print(f"Best first, by {adviser.unit}. {adviser.caveat(view) or ''}")
         for advice in ranked(adviser, view)[:MAX_HINTS]:
@@ -92,25 +93,30 @@ def play_out(
     choices = []
     state = game.start(len(players), luck)
     out.print(_help(game))
-    _print_events(game.view(state, seat).events, names)
+    _print_events(game._events(None, None, state, seat), names)
     try:
         for step in steps(game, state, players, luck, seed):
+            _print_events(game._events(state, step.move, step.state, seat), names)
             state = step.state
             if step.seat == seat:
                 choices.append((step.view, step.move))
-            _print_events(game.view(state, seat).events, names)
-        winners = [name for name, won in zip(names, game.result(state).wins, strict=True) if won]
         out.print("\n".join(["", *game.show(game.view(state, seat), names)]))
-        verb = "wins" if len(winners) == 1 else "tie"
-        out.print(f"{' and '.join(winners)} {verb}.", style="bold")
+        out.print(_verdict(game.result(state), names), style="bold")
     except _QuitError:
         out.print("\nYou left the game.")
     if choices:
-        _print_review(game, choices)
+        _print_review(game, choices, len(players))
 
 
-def _print_review(game: AnyGame, choices: Sequence[tuple[Any, Any]]) -> None:
-    mistakes, adviser = review(game, choices), game.adviser()
+def _verdict(result: Result, names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return f"{names[0]} scores {result.scores[0]:,g}."
+    winners = [name for name, won in zip(names, result.wins, strict=True) if won]
+    return f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'tie'}."
+
+
+def _print_review(game: AnyGame, choices: Sequence[tuple[Any, Any]], seats: int) -> None:
+    mistakes, adviser = review(game, choices), game._adviser_for(seats)
     best = len(choices) - len(mistakes)
     out.print(f"\nReview: you found the best move in {best} of {len(choices)}.")
     if mistakes:

@@ -8,13 +8,13 @@ import polars as pl
 from ...common.errors import InputError, LudogenError
 from ...common.user_code import blaming_user_code
 from ...evolution.problem_calls import card_tables, description_of
-from ...games.catalog import game_of_problem, makes_players
 from ...queries.family import LATER_GENERATIONS, Relative, family_of
 from ...queries.runner import connect, fetch
 from ...queries.saved_questions import script
 from ...report.charts import gene_number
 from ...report.drift_charts import drift, founder_generations, founders, gene_drift
 from ...report.family_chart import ancestry_sql, lifetime
+from ...runtime.players import game_of_run, holds_players
 from ...store.export import gene_table
 from ...store.run import Run
 from ...store.tables import generation_of
@@ -104,9 +104,9 @@ def _origins(run: Run, player_id: int, to_founders: bool) -> Document:
 def _opponent(run: Run, player_id: int) -> Document | None:
     """What the arena needs to seat this player, if it plays a game."""
     manifest = run.manifest
-    if manifest.problem_code is not None or not makes_players(manifest.problem):
+    if not holds_players(manifest):
         return None
-    game, player = game_of_problem(manifest.problem), f"run:{run.name}:{player_id}"
+    game, player = game_of_run(manifest), f"run:{run.name}:{player_id}"
     return {"game": game, "rules": manifest.rules, "player": player}
 
 

@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from ...games.catalog import games_to_serve
 from ...report.renderer import vega_script, warm_up
 from ..arena.app import arena_app
 from ..arena.database import Database
@@ -28,4 +29,4 @@ def lab_app(lab: Lab, games: Database) -> ASGIApp:
         app.add_api_route("/lab/vega.js", lambda: Response(vega(), media_type="text/javascript"))
         app.mount("/lab", StaticFiles(directory=STATIC))
 
-    return arena_app(games, lab.store, extend=extend)
+    return arena_app(games, lab.store, extend=extend, games=games_to_serve(lab.files.games))

@@ -10,6 +10,8 @@ from ...common.text import as_path
 from ...evolution.problem import Problem
 from ...flows.evolve import Workflow
 from ...games.catalog import load_problem
+from ...games.game import Game
+from ...games.own_games import installed_games
 from ...report.next_commands import OwnCode
 from ...runtime.warm_start import same_genes
 from ...store.manifest import Manifest
@@ -21,7 +23,9 @@ class OwnFiles:
     def __init__(self, names: Sequence[str]) -> None:
         self.strategies: list[Path] = []
         """Files that runs may have started from."""
+        self.games: list[str] = []
         self._problems: dict[str, str] = {}
+        self._games = {name: name for name in installed_games()}
         self._workflows: dict[str, str] = {}
         """Each as `FILE.py:Name`, by the name that a manifest has for it."""
         self._loading = threading.Lock()
@@ -42,6 +46,9 @@ class OwnFiles:
             kind = found if isinstance(found, type) else type(found)
             if issubclass(kind, Workflow):
                 self._workflows[kind.__name__] = f"{path}:{name}"
+            elif issubclass(kind, Game) and hasattr(found, "name"):
+                self.games.append(f"{path}:{name}")
+                self._games[found.name] = f"{path}:{name}"
             elif issubclass(kind, Problem):
                 # A problem may name itself only once it is built.
                 known_as = getattr(found, "name", None) or load_problem(f"{path}:{name}").name
@@ -49,9 +56,8 @@ class OwnFiles:
 
     def code_of(self, manifest: Manifest) -> OwnCode:
         """As much of the run's own code as the lab has."""
-        problem = (
-            self._problems.get(manifest.problem) if manifest.problem_code is not None else None
-        )
+        known = self._games if manifest.game else self._problems
+        problem = known.get(manifest.problem) if manifest.problem_code is not None else None
         return OwnCode(problem, self._workflows.get(manifest.workflow or ""))
 
     def required_code(self, manifest: Manifest) -> OwnCode:

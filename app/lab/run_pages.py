@@ -13,7 +13,9 @@ from ...report.diagnosis import diagnose
 from ...report.next_commands import NextCommands
 from ...report.page import RUN_COLUMNS, variant_rows
 from ...report.play_charts import learning
+from ...report.playtest_charts import playtest_charts
 from ...report.progress_charts import ProgressCharts
+from ...runtime.playtest_result import read_playtest
 from ...store.listing import listed
 from ...store.run import Run, stored_runs
 from .documents import Document, figure_document, table_document
@@ -75,6 +77,13 @@ def overview(lab: Lab, names: Sequence[str], width: int) -> Document:
             case "training":
                 figures = [figure_document(learning(connection, started), width)]
                 tables = {"Nets": ask(connection, "compare-nets")}
+            case "playtest":
+                playtests = [read_playtest(connection, run) for run in started]
+                charts = [
+                    chart for each in playtests for chart in playtest_charts(connection, each)
+                ]
+                figures = [figure_document(chart, width) for chart in charts]
+                tables = {f"{each.run}, by {each.player}": each.summary() for each in playtests}
             case _:
                 ratings = fetch(connection, "SELECT * EXCLUDE against FROM ratings")
                 figures, tables = [], {"Ratings": ratings, "Games": fetch(connection, _GAMES)}

@@ -14,6 +14,7 @@ from ..results import Result, Results
 from ..shipped import champion, trained
 from ..views import checked
 from . import referee
+from .cards import RANKS, rank
 from .kernels.choosing import stack_players
 from .kernels.matches import MATCH_KERNEL, play_games
 from .kernels.tables import hand_tables
@@ -74,6 +75,13 @@ class Cribbage(Game[State, View, Move]):
 
     def read_move(self, view: View, text: str) -> Move:
         return read_move(checked(view, View), text)
+
+    def _move_kind(self, view: View, move: Move) -> str:
+        verb, *cards = str(move).split()
+        return " ".join([verb, *(RANKS[rank(card)] for card in cards)])
+
+    def _playtesters(self, seats: int, games: int) -> list[str]:
+        return ["expert"]
 
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         return NetPlayer(Net.from_table(table, source), source)

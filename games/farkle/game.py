@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
+from ...common.errors import InputError
 from ..game import Adviser, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
@@ -15,16 +16,17 @@ from ..shipped import champion, trained
 from ..views import checked
 from . import fast_paths, referee
 from .compiled_player import is_compiled
-from .dice import show_dice
-from .game_solver import why_too_large
+from .dice import count_dice, show_dice
+from .game_solver import why_not_exact, why_too_large, win_chances_of
 from .kernels.matches import play_match
 from .kernels.move_table import move_table_of
-from .moves import Move, check_move
+from .moves import Move, check_move, dice_left
 from .players import DQN, NAIVE, HeuristicPlayer, MaxTurn, NetPlayer, Perfect, Random, Threshold
 from .rules import MAX_SEATS, Rules, RulesLike, load_rules
 from .strategy_file import read_strategy
 from .text import HOW_TO_TYPE, describe, menu, read_move, show
 from .view import View
+from .win_rate import exact_win_rate
 
 
 def _threshold(_: Rules, points: int = 300, dice: int = 3, behind: int | None = None) -> Threshold:
@@ -37,6 +39,7 @@ class Farkle(Game[View, View, Move]):
     name, view_type, move_type = "farkle", View, Move
     how_to_type = HOW_TO_TYPE
     seats = range(2, MAX_SEATS + 1)
+    _solving_players = ("perfect",)
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
         "random": lambda _: Random(),
         "naive": lambda _: NAIVE,
@@ -91,6 +94,26 @@ class Farkle(Game[View, View, Move]):
 
     def read_move(self, view: View, text: str) -> Move:
         return read_move(checked(view, View), text)
+
+    def _move_kind(self, view: View, move: Move) -> str:
+        left = count_dice(dice_left(view.dice, move.keep))
+        return f"bank with {left} left" if move.action == "bank" else f"roll {left}"
+
+    def _playtesters(self, seats: int, games: int) -> list[str]:
+        return (
+            ["evolved", "perfect"] if seats == 2 and not why_too_large(self._rules) else ["evolved"]
+        )
+
+    def _solve(self, seats: int) -> tuple[float, int]:
+        """Its states are the pairs of scores at which a turn may begin."""
+        reason = "Exact play is for two seats." if seats != 2 else why_not_exact(self._rules)
+        if reason:
+            raise InputError(f"farkle cannot be solved. {reason}")
+        wins = win_chances_of(self._rules).wins
+        return float(wins[0, 0]), wins.size
+
+    def _exact_value(self, player: Player[View, Move], seats: int) -> float:
+        return exact_win_rate(player, Perfect(self._rules), self._rules)
 
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         if "design" in table.columns:

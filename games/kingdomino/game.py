@@ -34,6 +34,9 @@ from .rules import Rules, RulesLike, allowed_seats
 from .text import HOW_TO_TYPE, describe, read_move, show
 from .view import Choice, View
 
+MOST_EXPERT_GAMES = 60
+"""In a playtest. Each takes a second or two."""
+
 
 def _monte_carlo(_: Rules, playouts: int = 5000, seconds: float | None = None) -> MonteCarlo:
     return MonteCarlo(playouts, seconds)
@@ -102,6 +105,12 @@ class Kingdomino(Game[State, View, Choice]):
 
     def read_move(self, view: View, text: str) -> Choice:
         return read_move(checked(view, View), text)
+
+    def _move_kind(self, view: View, move: Choice) -> str:
+        return "place" if move.place else str(move)
+
+    def _playtesters(self, seats: int, games: int) -> list[str]:
+        return ["evolved", "expert"] if games <= MOST_EXPERT_GAMES else ["evolved"]
 
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Choice]:
         return net_player(Net.from_table(table, source), source)

@@ -62,7 +62,8 @@ class GameTests:
             )
         if game._hides == (type(game).sample is SimpleGame.sample):
             raise ProblemError(
-                f"{game.name} needs both hide(state, seat) and sample(known, seat, luck), or neither."
+                f"{game.name} needs both hide(state, seat) and sample(known, seat, luck), "
+                "or neither."
             )
 
     def unchanged_states(self) -> None:
@@ -78,13 +79,17 @@ class GameTests:
             if cloudpickle.dumps(state) != pickled and not _is_same(before, state):
                 raise ProblemError(
                     f"apply() changed the state that it was given, from {_shown(before)} to "
-                    f"{_shown(state)}. A search plays many moves from one state, so build a new one."
+                    f"{_shown(state)}. A search plays many moves from one state, "
+                    "so build a new one."
                 )
             state = after
 
     def hashable_states(self) -> None:
         for _, played in self._games:
-            for state in (played.last, *(choice.state for choice in played.choices[:QUICK_CHOICES])):
+            for state in (
+                played.last,
+                *(choice.state for choice in played.choices[:QUICK_CHOICES]),
+            ):
                 _check_hashable("state", state)
 
     def turns_and_moves(self) -> None:

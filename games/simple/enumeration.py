@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
@@ -188,6 +189,7 @@ class _Listing:
         )
 
 
+@lru_cache(maxsize=64)
 def _fewest_states(game: "SimpleGame", seats: int) -> float:
     """Chao's lower estimate, from how seldom random games meet the same state twice.
 
@@ -200,6 +202,10 @@ def _fewest_states(game: "SimpleGame", seats: int) -> float:
     return len(games_with) + met[1] * (met[1] - 1) / (2 * (met[2] + 1))
 
 
+def is_far_too_large(game: "SimpleGame", seats: int) -> bool:
+    return _fewest_states(game, seats) > MARGIN * MAX_STATES
+
+
 def list_states(game: "SimpleGame", seats: int) -> tuple[Table, list[Any]]:
-    """The game's table, and the state for each of its numbers. Raise UnsolvableError if too large."""
+    """The game's table, and its states by number. Raise UnsolvableError if it is too large."""
     return _Listing(game, seats).complete()

@@ -15,14 +15,17 @@ from pydantic_core import to_jsonable_python
 from ...common.errors import InputError, ProblemError, quoted
 from ...common.settings import Settings, default_rules
 from ...common.text import plain
+from ...evolution.problem import Problem
 from ..draws import in_order
 from ..game import Adviser, AnyPlayer, Event, Game
 from ..luck import Luck
 from ..results import Result, Results
+from .greedy import Greedy
 from .matches import play_by_policy
-from .players import Perfect, PolicyPlayer, RandomPlayer
-from .search import Search
-from .solution import solution_if_any
+from .players import Perfect, PolicyPlayer, RandomPlayer, WeightsPlayer
+from .policies import exact_value
+from .search import Search, affordable_searches
+from .solution import is_known_unsolvable, solution_if_any, solution_of
 from .survey import Survey, survey
 from .view import SimpleView
 
@@ -66,10 +69,18 @@ class SimpleGame(Game[Any, SimpleView, Any]):
 
     view_type = SimpleView
     move_type = object
-    players: ClassVar = {"random": RandomPlayer, "search": Search, "perfect": Perfect}
+    players: ClassVar = {
+        "random": RandomPlayer,
+        "greedy": Greedy,
+        "search": Search,
+        "perfect": Perfect,
+    }
     how_to_type = "Type a move's number, or its words."
     _default_opponent = "search"
     _score_type = np.float64
+    _solving_players = ("perfect",)
+    _is_simple = True
+    _is_vetted = False
     _hides: ClassVar[bool] = False
     _has_features: ClassVar[bool] = False
 
@@ -194,6 +205,44 @@ class SimpleGame(Game[Any, SimpleView, Any]):
 
     # Ludogen's side.
 
+    def _vet(self) -> None:
+        from .checks import vet
+
+        if not self._is_vetted:
+            vet(self)
+            self._is_vetted = True
+
+    def _solve(self, seats: int) -> tuple[float, int]:
+        solution = solution_of(self, seats)
+        return float(solution.values[0]), len(solution.values) - 1  # the set-up is no state
+
+    def _exact_value(self, player: AnyPlayer, seats: int) -> float:
+        return exact_value(self, solution_of(self, seats), player)
+
+    def _players_on_offer(self) -> list[str]:
+        is_hopeless = is_known_unsolvable(self, self._usual_seats())
+        return [name for name in self.players if not (is_hopeless and name == "perfect")]
+
+    def _behaviour(self, seats: int) -> str:
+        return self._survey(seats).digest
+
+    def _standing(self, state: Any) -> Sequence[float]:
+        return self._scores_so_far(state) or (0,) * self._seats_in(state)
+
+    def _playtesters(self, seats: int, games: int) -> list[str]:
+        names = ["greedy", *affordable_searches(self, seats, games)]
+        return [*names, "perfect"] if solution_if_any(self, seats) else names
+
+    def _problem(self) -> Problem:
+        from .problem import problem_of
+
+        return problem_of(self)
+
+    def _weights_player(self, weights: Mapping[str, float]) -> WeightsPlayer:
+        if not self._has_features:
+            raise InputError(f"{self.name} has no features(), which its champions play by.")
+        return WeightsPlayer(self, weights)
+
     def _seat_counts(self) -> range:
         return range(self.seats, self.seats + 1) if isinstance(self.seats, int) else self.seats
 
@@ -274,8 +323,8 @@ class SimpleGame(Game[Any, SimpleView, Any]):
             return ()
         return (Event(self.to_move(before), str(self.announce(before, move, state))),)
 
-    def _encoded_move(self, view: SimpleView, move: Any) -> Any:
-        return {"label": self.describe(view, move)}
+    def _encoded_move(self, state: Any, move: Any) -> Any:
+        return {"label": self._label(state, move)}
 
     def _resolved(self, state: Any, move: Any) -> Any:
         if not isinstance(move, _Label):
@@ -314,6 +363,12 @@ class SimpleGame(Game[Any, SimpleView, Any]):
         if not all_ended:
             self._warn_of_cut_off()
         return results
+
+    @cached_property
+    def _identity(self) -> str:
+        """Its code and its rules, by which its solutions are found again."""
+        kind = type(self)
+        return f"{self._source} {kind.__qualname__} {self.rules.model_dump_json()}"
 
     @cached_property
     def _surveys(self) -> dict[int, Survey]:

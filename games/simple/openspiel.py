@@ -10,17 +10,16 @@ from ...common.errors import InputError, missing_extra, unknown
 from ...common.settings import Settings
 from ...common.text import as_key
 from ..luck import Luck
+from ..own_games import OPENSPIEL
 from .checks import MAX_MOVES
 from .game import SimpleGame
-
-PREFIX = "openspiel:"
 
 
 def _pyspiel() -> Any:
     try:
         import pyspiel  # pyright: ignore[reportMissingImports]
     except ImportError:
-        raise missing_extra(f"{PREFIX}NAME", "openspiel") from None
+        raise missing_extra(f"{OPENSPIEL}NAME", "openspiel") from None
     return pyspiel
 
 
@@ -71,7 +70,7 @@ class OpenSpielGame(SimpleGame):
         defaults, pyspiel = type(self.rules)().model_dump(), _pyspiel()
         changed = {key: value for key, value in self.rules if value != defaults[key]}
         try:
-            self._spiel = pyspiel.load_game(self.name.removeprefix(PREFIX), changed)
+            self._spiel = pyspiel.load_game(self.name.removeprefix(OPENSPIEL), changed)
         except (pyspiel.SpielError, IndexError) as error:
             raise InputError(f"OpenSpiel cannot load {self.name}: {error}") from None
         _refuse_other_kinds(self._spiel.get_type())
@@ -116,7 +115,7 @@ def _refuse_other_kinds(kind: Any) -> None:
     ):
         if is_refused:
             raise InputError(
-                f"{PREFIX}{kind.short_name} cannot be played here: {reason}. Ludogen takes "
+                f"{OPENSPIEL}{kind.short_name} cannot be played here: {reason}. Ludogen takes "
                 "OpenSpiel's turn-based games with nothing hidden."
             )
 
@@ -125,7 +124,7 @@ def _refuse_other_kinds(kind: Any) -> None:
 def openspiel_class(name: str) -> type[OpenSpielGame]:
     """The class for the game that follows `openspiel:`."""
     if "(" in name:
-        raise InputError(f"Give the parameters of {PREFIX}{name} as rules: --rule KEY=VALUE.")
+        raise InputError(f"Give the parameters of {OPENSPIEL}{name} as rules: --rule KEY=VALUE.")
     kinds = {kind.short_name: kind for kind in _pyspiel().registered_games()}
     if (kind := kinds.get(as_key(name))) is None:
         raise unknown("OpenSpiel game", name, kinds)
@@ -136,4 +135,6 @@ def openspiel_class(name: str) -> type[OpenSpielGame]:
         if isinstance(default, int | float | str) and key == as_key(key)
     }
     rules = create_model("Rules", __base__=Settings, **fields)
-    return type("OpenSpiel", (OpenSpielGame,), {"name": PREFIX + kind.short_name, "Rules": rules})
+    return type(
+        "OpenSpiel", (OpenSpielGame,), {"name": OPENSPIEL + kind.short_name, "Rules": rules}
+    )

@@ -99,12 +99,12 @@ def _odds(chosen: np.ndarray, solution: Solution) -> np.ndarray:
     return chosen / _by_state(np.add, chosen.astype(float), solution)
 
 
-def exact_values(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> list[float]:
-    """By seat: the player's mean score alone, or its share of wins against perfect play."""
+def exact_value(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> float:
+    """The player's mean score alone, or its share of wins against perfect play."""
     own = _odds(_chosen(game, solution, player), solution)
     if solution.seats == 1:
-        return [solution.value_of(own, *game._cut_off_scores(1))]
+        return solution.value_of(own, *game._cut_off_scores(1))
     perfect = _odds(solution.is_best, solution)
     mover = np.repeat(solution.table.mover, np.diff(solution.table.first_move))
     first, second = (solution.value_of(np.where(mover == n, own, perfect), 0) for n in (0, 1))
-    return [first, 1 - second]
+    return (first + 1 - second) / 2

@@ -14,7 +14,7 @@ from ..playing import game_seeds
 from .game import SimpleGame
 from .matches import play_by_policy
 from .players import Perfect, PolicyPlayer, RandomPlayer, WeightsPlayer
-from .policies import exact_values, feature_table
+from .policies import exact_value, feature_table
 from .solution import Solution, solution_if_any
 from .survey import feature_spreads
 
@@ -47,6 +47,9 @@ class WeightsProblem(Problem):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.game,)
 
+    def _simple_game(self) -> SimpleGame:
+        return self.game
+
     def player(self, genome: np.ndarray, slip: float = 0) -> WeightsPlayer:
         weights = dict(zip(self.genes.labels, np.asarray(genome).tolist(), strict=True))
         return WeightsPlayer(self.game, weights, slip)
@@ -75,7 +78,7 @@ class WeightsProblem(Problem):
     def _exact(self, player: PolicyPlayer) -> float | None:
         if self._solution is None:
             return None
-        return float(np.mean(exact_values(self.game, self._solution, player)))
+        return exact_value(self.game, self._solution, player)
 
     def baselines(self) -> dict[str, float]:
         value = self._exact(RandomPlayer(self.game))

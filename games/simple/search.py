@@ -26,6 +26,9 @@ EXPLORATION = 0.8
 ADVICE_MOVES, FEWEST_FOR_ADVICE = 40_000, 100
 """A hint plays about this many moves in all, and at least that many simulations."""
 STANDARD_ERRORS = 2
+PLAYTEST_SIMULATIONS, PLAYTEST_MOVES = (10, 30, 100, 300, 1000), 12_000_000
+"""A playtest's searches play up to this many moves in all. It is a count and not a time, so that
+a seed gives the same playtest on any machine."""
 
 Rewards = Sequence[float]
 """By seat: its share of the win, or alone its score."""
@@ -189,3 +192,10 @@ class Search(Adviser[SimpleView, Any]):
 
     def _begin(self, view: SimpleView, rng: np.random.Generator) -> tuple[_Tree, float]:
         return _Tree(self._game, view, int(rng.integers(2**63))), time.monotonic() + self._seconds
+
+
+def affordable_searches(game: "SimpleGame", seats: int, games: int) -> list[str]:
+    """The names of the searches that could play this many games of a playtest, weakest first."""
+    moves = game._survey(seats).mean_moves
+    cost = games * moves * moves / 2  # on average, a simulation plays half a game
+    return [f"search:simulations={n}" for n in PLAYTEST_SIMULATIONS if n * cost <= PLAYTEST_MOVES]

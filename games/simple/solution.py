@@ -12,7 +12,7 @@ import numpy as np
 
 from ...common.errors import InputError
 from .. import cache
-from .enumeration import UnsolvableError, list_states
+from .enumeration import UnsolvableError, is_far_too_large, list_states
 from .kernels.table import OVER, Table
 from .kernels.values import best_moves, components, iterate
 
@@ -138,9 +138,8 @@ def _pickled(game: "SimpleGame", states: list[Any]) -> np.ndarray:
 
 
 def _inputs(game: "SimpleGame", seats: int) -> str:
-    kind, rules = type(game), game.rules.model_dump_json()
-    digest = game._survey(seats).digest
-    return f"{game._source} {kind.__module__} {kind.__qualname__} {rules} {seats} {digest}"
+    # Pickled states name their classes' module, which for a user's file follows from its path.
+    return f"{game._identity} {type(game).__module__} {seats} {game._survey(seats).digest}"
 
 
 _in_memory: OrderedDict[Hashable, "Solution | str | None"] = OrderedDict()
@@ -196,6 +195,16 @@ def solution_at_hand(game: "SimpleGame", seats: int) -> Solution | None:
     if key not in _in_memory and game._source is not None:
         tables = cache.stored(CACHE_NAME, version=CACHE_VERSION, inputs=_inputs(game, seats))
         if key not in _in_memory:
-            _remember(key, tables and _read(tables, []) or None)
+            _remember(key, (tables and _read(tables, [])) or None)
     found = _in_memory.get(key)
     return found if isinstance(found, Solution) else None
+
+
+def is_known_unsolvable(game: "SimpleGame", seats: int) -> bool:
+    """Whether that is known without listing any states."""
+    return (
+        game._hides
+        or seats > 2
+        or isinstance(_in_memory.get(_key(game, seats)), str)
+        or is_far_too_large(game, seats)
+    )

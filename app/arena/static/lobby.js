@@ -11,36 +11,38 @@ const EMBLEMS = {
 const STRENGTH = {
   random: "a pushover", naive: "easy", greedy: "easy", "best-hand": null, threshold: "fair", "max-turn": "strong",
   dqn: "strong, a neural net", net: "a neural net", "monte-carlo": "fair", evolved: "strong, bred here",
-  expert: "the toughest", perfect: "the toughest",
+  expert: "the toughest", search: "looks ahead", perfect: "the toughest",
 };
 
 // Creates a game, and goes to its table in the seat `own`.
 export async function openGame(request, own, signal) {
   const { id, tokens } = await call("games", { body: request, signal });
   const others = request.seats.filter((seat) => seat !== own).map((seat) => seat.name);
-  const token = tokens[request.seats.indexOf(own)], label = `${title(request.game)} with ${others.join(", ")}`;
+  const token = tokens[request.seats.indexOf(own)], label = `${title(request.game)} ${others.length ? `with ${others.join(", ")}` : "alone"}`;
   remember("games", { ...remembered("games", {}), [id]: { token, label, tokens } });
   location.hash = `#/game/${id}/${token}`;
 }
 
 export async function lobby(root, signal) {
   const offerings = await call("lobby", { signal });
-  let chosen = remembered("game", "farkle");
+  let chosen = (offerings.find(({ game }) => game === remembered("game")) ?? offerings[0]).game;
 
   function show() {
     const offering = offerings.find(({ game }) => game === chosen), rules = rulesForm(offering);
     const opponents = [
-      ...offering.players.filter((name) => STRENGTH[name] !== null).map((name) => [name, `${title(name)}: ${STRENGTH[name]}`]),
+      ...offering.players.filter((name) => STRENGTH[name] !== null).map((name) => [name, [title(name), STRENGTH[name]].filter(Boolean).join(": ")]),
       ...offering.champions.map((name, place) => [name, `${place ? "Champion" : "Latest champion"} of ${name.slice(4)}`]),
       ["friend", "A friend, by link"],
     ];
+    const usualOpponent = offering.players.includes("evolved") ? "evolved" : "search";
+    const usualSeats = Math.min(Math.max(2, offering.least_seats), offering.most_seats);
     const seats = h("div.contents");
     const seat = (count) => seats.replaceChildren(...range(1, count).map((n) =>
-      seats.children[n - 1] ?? field(n > 1 ? `Opponent ${n}` : "Opponent", select("opponent", opponents, "evolved"))));
-    seat(1);
-    const counts = range(2, offering.most_seats).map((n) => [String(n), String(n)]);
+      seats.children[n - 1] ?? field(n > 1 ? `Opponent ${n}` : "Opponent", select("opponent", opponents, usualOpponent))));
+    seat(usualSeats - 1);
+    const counts = range(offering.least_seats, offering.most_seats).map((n) => [String(n), String(n)]);
     const games = offerings.map(({ game }) =>
-      button(game, [h("span.emblem", { "aria-hidden": true }, EMBLEMS[game]()), title(game)], () => {
+      button(game, [h("span.emblem", { "aria-hidden": true }, EMBLEMS[game]?.() ?? h("span.card", {}, h("b", {}, title(game.replace("openspiel:", ""))[0]))), title(game)], () => {
         remember("game", (chosen = game));
         show();
       }, { "aria-pressed": game === chosen }));
@@ -50,9 +52,9 @@ export async function lobby(root, signal) {
       h("div.games", {}, games),
       h("form.panel", { onsubmit: (event) => start(event, rules.read()).catch(notify) },
         field("Your name", h("input", { name: "name", maxlength: 40, value: remembered("name", ""), placeholder: "Player" })),
-        counts.length > 1 && field("Players", select("players", counts, 2, (event) => seat(event.target.value - 1))),
+        counts.length > 1 && field("Players", select("players", counts, usualSeats, (event) => seat(event.target.value - 1))),
         seats,
-        field("Your seat", select("seat", [["first", "First"], ["last", "Last"]], "first")),
+        offering.most_seats > 1 && field("Your seat", select("seat", [["first", "First"], ["last", "Last"]], "first")),
         rules.nodes,
         h("button.primary", {}, "Start")),
       unfinished.length > 0 && h("section.panel", {}, h("h2", {}, "Carry on"),

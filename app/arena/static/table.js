@@ -1,10 +1,11 @@
-// A game in progress: what all three games share. Each draws its own pieces.
+// A game in progress: what all games share. Each draws its own pieces.
 import { button, call, draw, h, notify, number, piece, ranking, remember, remembered, title, withSuits, worth } from "./common.js";
 import { cribbage } from "./cribbage.js";
 import { farkle } from "./farkle.js";
 import { kingdomino, loadDominoes, preview, withDominoes } from "./kingdomino.js";
+import { simple } from "./simple.js";
 
-const GAMES = { farkle, cribbage, kingdomino };
+const GAMES = new Map(Object.entries({ farkle, cribbage, kingdomino }));
 const COUNTS = /^counts the/;
 
 export async function table(root, signal, id, token) {
@@ -52,12 +53,14 @@ export async function table(root, signal, id, token) {
 
   const name = (seat) => position.seats[seat].name;
 
-  const drawn = (text) => withDominoes(withSuits(text));
-  const picture = (move, text) => (move.place ? preview(position, move) : drawn(title(text)));
+  const isBuiltIn = GAMES.has(position.game);
+  const drawn = (text) => (isBuiltIn ? withDominoes(withSuits(text)) : text);
+  const picture = (move, text) => (!isBuiltIn ? text : move.place ? preview(position, move) : drawn(title(text)));
 
   function status() {
     const { result, to_move, seat, forfeit } = position;
     if (!result) return to_move === seat ? "Your turn" : `${name(to_move)} is ${position.seats[to_move].kind === "computer" ? "thinking" : "to move"}…`;
+    if (result.scores.length === 1) return `${forfeit === null ? "The end" : "Given up"}, with a score of ${number(result.scores[0])}.`;
     const winners = result.wins.flatMap((share, n) => (share ? [n] : []));
     const verdict = winners.length > 1 ? `${winners.map(name).join(" and ")} tie.` : winners[0] === seat ? "You win!" : `${name(winners[0])} wins.`;
     return forfeit === null ? verdict : `${name(forfeit)} forfeits. ${verdict}`;
@@ -91,19 +94,19 @@ export async function table(root, signal, id, token) {
   }
 
   const told = ({ seat, text, pieces }) =>
-    h(`li.seat${seat}`, {}, h("span", {}, seat !== null && h("b", {}, name(seat)), drawn(` ${text}`)), pieces.length > 0 && h("span.pieces", {}, pieces.map(piece)));
+    h(`li.seat${seat}`, {}, h("span", {}, seat !== null && h("b", {}, name(seat)), drawn(` ${text}`)), pieces.length > 0 && h("span.pieces", {}, pieces.map(isBuiltIn ? piece : (text) => ` ${text}`)));
 
   function show() {
     const { moves, result, news, seat, game } = position;
     const pick = (next) => { picked = next; show(); };
     // A farkle or a count sweeps the table at once, so it stays in sight until the next move.
     const since = news.slice(Math.max(news.findLastIndex((event) => event.seat === seat && /^(keeps|plays|discards)/.test(event.text)), 0));
-    const headlines = since.filter(({ text }) => COUNTS.test(text) || /^(farkles|pays|reaches)|and banks/.test(text)).slice(-4);
+    const headlines = !isBuiltIn ? news.slice(-4) : since.filter(({ text }) => COUNTS.test(text) || /^(farkles|pays|reaches)|and banks/.test(text)).slice(-4);
     document.title = `${moves.length ? "● " : ""}${title(game)} · Ludogen`;
     draw(root, h("div.table", { "data-ply": position.ply, "data-turn": moves.length > 0 ? "yours" : "theirs" },
       h("section.felt", {}, scores(),
         h("h1.status", { role: "status" }, status()),
-        h("div.play", {}, GAMES[game]({ ...position, picked, pick, play, name })),
+        h("div.play", {}, (GAMES.get(game) ?? simple)({ ...position, picked, pick, play, name })),
         headlines.length > 0 && h("ul.news.headlines", {}, headlines.map(told)),
         h("div.actions", {},
           moves.length > 0 && button("hint", hint === "waiting" ? "Thinking…" : "Hint", askHint, { kind: "quiet" }),

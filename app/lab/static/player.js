@@ -43,9 +43,13 @@ function geneOrigins(run, origins, traceAll) {
 }
 
 export async function player(root, signal, run, id) {
-  function play({ game, rules, player: name }, playerId) {
+  async function play({ game, rules, player: name }, playerId) {
     const own = { name: remembered("name", "") || "Player" };
-    return openGame({ game, rules, seats: [own, { kind: "computer", player: name, name: String(playerId) }] }, own, signal);
+    const offering = (await call("lobby", { signal })).find((each) => each.game === game);
+    if (!offering) throw new Error(`To play ${game}, start the lab with its file: ludogen lab --allow FILE.py`);
+    const rivals = Array(Math.max(offering.least_seats, 2) - 1).fill({ kind: "computer", player: name, name: String(playerId) });
+    if (offering.most_seats === 1) throw new Error(`${game} is played alone. To grade this player: ludogen match GAME ${name}`);
+    return openGame({ game, rules, seats: [own, ...rivals] }, own, signal);
   }
 
   function finder() {

@@ -55,7 +55,7 @@ def components(table: Table, is_possible: np.ndarray) -> tuple[np.ndarray, np.nd
 @inline
 def _move_value(table: Table, values: np.ndarray, move: int) -> float:
     first, chances = table.first_outcome[move], table.first_chance[move]
-    total = 0.0
+    total = np.float64(0)
     for place in range(table.first_outcome[move + 1] - first):
         total += table.chance[chances + place] * values[table.target[first + place]]
     return total

@@ -1,0 +1,44 @@
+"""`ludogen solve`."""
+
+from dataclasses import asdict
+
+from .options import GameName, GameRules, Json, MaybeWhole, Runs
+from .output import out, print_json
+
+
+def solve(
+    game: GameName,
+    /,
+    *,
+    player: str | None = None,
+    seats: MaybeWhole = None,
+    house: GameRules = GameRules(),  # noqa: B008
+    runs: Runs = None,
+    json: Json = False,
+) -> None:
+    """Solve a game for one seat, or for two with nothing hidden, and give its exact value.
+
+    Parameters
+    ----------
+    player
+        Also give the exact value of this player, named as for match.
+    seats
+        1 or 2, if the game allows both (default: 2).
+    """
+    from ...runtime.players import game_for
+    from ...runtime.solving import solve
+
+    chosen_game = game_for(game, house.rules, [player], runs, house.changes())
+    solved = solve(chosen_game, player=player, seats=seats, runs=runs)
+    if json:
+        print_json(asdict(solved))
+        return
+    out.print(f"{solved.game} has {solved.states:,} states.")
+    if solved.seats == 1:
+        out.print(f"Perfect play scores {solved.value:,.9g} on average.")
+        if solved.player:
+            out.print(f"{solved.player} scores {solved.player_value:,.9g}.")
+        return
+    out.print(f"With perfect play, the first seat wins {solved.value:.7%}. A tie counts as half.")
+    if solved.player:
+        out.print(f"{solved.player} wins {solved.player_value:.4%} against it, over both seats.")

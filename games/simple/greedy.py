@@ -1,0 +1,39 @@
+"""A player that looks one move ahead, at the scores as they stand."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..game import Player
+from .survey import QuickLuck
+from .view import SimpleView
+
+if TYPE_CHECKING:
+    from .game import SimpleGame
+
+TRIES = 4
+"""Of each move that involves chance, or something hidden."""
+
+
+class Greedy(Player[SimpleView, Any]):
+    """Chooses the move that leaves it furthest ahead. Ties are broken at random."""
+
+    thread_safe = True
+
+    def __init__(self, game: "SimpleGame") -> None:
+        self._game = game
+
+    def move(self, view: SimpleView, rng: np.random.Generator) -> Any:
+        if len(view._moves) == 1:
+            return view._moves[0]
+        luck = QuickLuck(int(rng.integers(2**63)))
+        return max(view._moves, key=lambda move: (self._mean_lead(view, move, luck), luck.random()))
+
+    def _mean_lead(self, view: SimpleView, move: Any, luck: Any) -> float:
+        game, seat, leads = self._game, view.seat or 0, []
+        luck.is_drawn = False
+        while not leads or (luck.is_drawn and len(leads) < TRIES):
+            after = game.apply(game.sample(view.state, seat, luck), move, luck)
+            others = list(game._scores_so_far(after) or (0,) * view._seats)
+            leads.append(others.pop(seat) - max(others, default=0))
+        return sum(leads) / len(leads)

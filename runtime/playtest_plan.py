@@ -1,0 +1,187 @@
+"""Checking a playtest's arguments, building its variants, and choosing its player."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from ..common.errors import InputError, quoted
+from ..common.numbers import read_whole
+from ..common.settings import with_plain_keys
+from ..common.user_code import blaming_user_code
+from ..evolution.streams import check_seed
+from ..games.catalog import GAMES, GameLike, load_game
+from ..games.game import AnyGame, AnyPlayer
+from ..games.own_games import with_rules
+from ..games.playing import game_seeds
+from ..games.playtesting import plays_as_well
+from ..store.export import output_path
+from ..store.manifest import Manifest
+from ..store.run import Run, fresh_name, stored_runs, undamaged, with_manifests
+from .players import Runs, fingerprint_of, game_for, labels_of, load_player, names_a_file, pinned
+from .resuming import refuse_changes, rules_name, stored_manifest
+
+DEFAULT_GAMES, MIN_GAMES, MAX_GAMES = 1000, 2, 100_000
+"""Of self-play, for each variant."""
+MAX_VARIANTS = 20
+SKILL_SHARE = 0.5
+"""Each pairing of unequal players has this many games for each one of self-play."""
+COST_OF_A_GAME = 1.75
+"""With its share of those, in games that the stronger player plays in every seat."""
+TRIAL_GAMES = 48
+"""These decide between two players, where it is not known which is stronger."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlaytestRequest:
+    """The arguments of `playtest`. None takes the stored run's value, or else the default."""
+
+    game: GameLike
+    games: int | None = None
+    grid: Mapping[str, Sequence[Any]] | None = None
+    player: str | AnyPlayer | None = None
+    seats: int | None = None
+    rules: Any = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    seed: int | None = None
+    run: str | None = None
+    out: str | Path | None = None
+    runs: Runs = None
+
+
+class Variant:
+    """One set of rules. This is not a dataclass, because Prefect searches those on every call."""
+
+    def __init__(self, number: int, label: str, game: AnyGame, seats: int) -> None:
+        self.number, self.label, self.game, self.seats = number, label, game, seats
+
+    def record(self) -> dict[str, Any]:
+        rules = self.game.rules.model_dump(mode="json")
+        return {"variant": self.label, "rules": rules, "seats": self.seats}
+
+
+@dataclass(frozen=True)
+class PlaytestPlan:
+    run: Run
+    manifest: Manifest
+    variants: list[Variant]
+    players: list[AnyPlayer]
+    """By variant."""
+    page: Path | None
+
+    @property
+    def games(self) -> int:
+        return self.manifest.recipe["games"]
+
+
+def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
+    """Raise InputError if the request is bad, or differs from how its stored run began."""
+    runs = request.runs
+    run = Run(fresh_name("playtest", runs) if request.run is None else request.run, runs)
+    stored = stored_manifest(run, "playtest")
+    so_far = stored.recipe if stored else {}
+    games = so_far.get("games", DEFAULT_GAMES) if request.games is None else request.games
+    if not MIN_GAMES <= games <= MAX_GAMES:
+        raise InputError(f"games must be from {MIN_GAMES} to {MAX_GAMES:,}, not {games:,}.")
+    seed = check_seed((stored.seed if stored else 0) if request.seed is None else request.seed)
+    page = None if request.out is None else output_path(request.out, (".html",))
+    game = game_for(request.game, request.rules, [request.player], runs, request.changes)
+    variants = _variants(game, request.grid or {}, request.seats)
+
+    with blaming_user_code():
+        player = request.player or _stored_player(run, so_far)
+        player = player or _strongest(variants, games, runs)
+        player = pinned(player, runs) if isinstance(player, str) else player
+        players = [load_player(each.game, player, runs=runs) for each in variants]
+        for variant, loaded in zip(variants, players, strict=True):
+            loaded._prepare(variant.seats)
+    is_file = isinstance(player, str) and names_a_file(player)
+    manifest = Manifest(
+        kind="playtest",
+        problem=game.name,
+        seed=seed,
+        rules_name=rules_name(game.rules, game.name, request.rules),
+        rules=game.rules.model_dump(mode="json"),
+        recipe={
+            "player": labels_of([player])[0],
+            "games": games,
+            "variants": [variant.record() for variant in variants],
+            "game_code": game._source,
+            "player_code": fingerprint_of(str(player)) if is_file else None,
+        },
+    )
+    if stored:
+        _refuse_changes(run, manifest, game)
+    return PlaytestPlan(run, stored or manifest, variants, players, page)
+
+
+def _stored_player(run: Run, recipe: Mapping[str, Any]) -> str | None:
+    if recipe.get("player_code"):
+        raise InputError(f"Name the player of {run.name} again: no file is read from a run.")
+    return recipe.get("player")
+
+
+def _refuse_changes(run: Run, asked: Manifest, game: AnyGame) -> None:
+    described = {
+        "variants": "other rules, seats or grid",
+        "game_code": "another version of the game's file",
+        "player_code": "another version of the player's file",
+    }
+    refuse_changes(run, asked, rules=game.rules, adjustable=described)
+    for key, words in described.items():
+        if run.manifest.recipe[key] != asked.recipe[key]:
+            raise InputError(f"Run {run.name} was started with {words}. Pick a new --run.")
+
+
+def _variants(game: AnyGame, grid: Mapping[str, Sequence[Any]], seats: int | None) -> list[Variant]:
+    """One for each point of the grid. Its keys are rules, or `seats`."""
+    axes = {key.removeprefix("rule."): values for key, values in with_plain_keys(grid).items()}
+    for key, values in axes.items():
+        if not isinstance(values, list | tuple | range) or not values:
+            raise InputError(f"The grid needs a list of values for {key}, not {quoted(values)}.")
+    if prod(map(len, axes.values())) > MAX_VARIANTS:
+        raise InputError(f"A playtest has at most {MAX_VARIANTS} variants. Use fewer values.")
+    if seats is not None and "seats" in axes:
+        raise InputError("Give the seats either in the grid or as --seats, not both.")
+    variants: list[Variant] = []
+    for point in product(*axes.values()):
+        changes = dict(zip(axes, point, strict=True))
+        label = ", ".join(f"{key}={value}" for key, value in changes.items()) or game.name
+        count = read_whole(str(changes.pop("seats"))) if "seats" in changes else seats
+        varied = load_game(with_rules(game, changes))
+        count = varied._usual_seats() if count is None else count
+        varied.check_seats(count)
+        if not any((each.game.rules, each.seats) == (varied.rules, count) for each in variants):
+            variants.append(Variant(len(variants), label, varied, count))
+    return variants
+
+
+def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
+    """The strongest player that is quick enough for every variant."""
+    game, seats = variants[0].game, variants[0].seats
+    cost = round(COST_OF_A_GAME * games * len(variants))
+    lists = [each.game._playtesters(each.seats, cost) for each in variants]
+    names = [name for name in lists[0] if all(name in each for each in lists)]
+    if not names:
+        raise InputError(f"{game.name} has no players of its own. Name one with --player.")
+    if game.name in GAMES or names[-1] == "perfect":
+        return names[-1]
+    best_of_each_kind = {name.partition(":")[0]: name for name in names}
+    best, *challengers = [*best_of_each_kind.values(), *_newest_champion(game, seats, runs)]
+    seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES)
+    for name in challengers:
+        challenger, holder = (load_player(game, each, runs=runs) for each in (name, best))
+        best = name if plays_as_well(game, challenger, holder, seats, seeds) else best
+    return best
+
+
+def _newest_champion(game: Any, seats: int, runs: Runs) -> list[str]:
+    """Its name, if there is one. With no luck in the game, it would play one game over and over."""
+    if not (game._is_simple and game._has_features and game._survey(seats).has_luck):
+        return []
+    bred = [run for run in with_manifests(stored_runs(runs)) if run.manifest.game == game.name]
+    newest_first = sorted(bred, key=lambda run: run.manifest.started, reverse=True)
+    newest = next((run for run in undamaged(newest_first) if run.length()), None)
+    return [f"run:{newest.name}"] if newest else []
