@@ -193,29 +193,31 @@ def load_recipe(
     settings: Mapping[str, Any] | None = None,
     *,
     builtins: Collection[str] = (),
+    family: str | None = None,
 ) -> Recipe:
     """A shipped recipe or a file, with its section for `problem`, then `settings`, laid on top.
 
     `builtins` are the built-in problems, against whose names the file's sections are checked.
+    A `family` names the section that a shipped recipe has for many such problems.
     """
-    shipped, own = recipe_layers(name, problem, builtins)
+    shipped, own = recipe_layers(name, problem, builtins, family)
     return Recipe._from(shipped | own | with_plain_keys(settings or {}), f"the recipe {name}")
 
 
 def recipe_layers(
-    name: str | Path, problem: str, builtins: Collection[str]
+    name: str | Path, problem: str, builtins: Collection[str], family: str | None = None
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The settings for `problem` in the shipped recipe, and those that a user's file changes."""
     path = locate("recipe", name, RECIPES)
     values = read_toml(path)
     if path.parent == RECIPES:
-        return _for_problem(values, problem, name), {}
+        return _for_problem(values, family or problem, name), {}
     base = str(values.pop("extends", DEFAULT_RECIPE))
     if (base_path := locate("recipe", base, RECIPES)).parent != RECIPES:
         raise InputError(f'In {name}: extends must name a shipped recipe, such as "knime".')
     own = _for_problem(values, problem, name)
     check_sections(values.get("problem", {}), problem, builtins, str(name))
-    return _for_problem(read_toml(base_path), problem, base), own
+    return _for_problem(read_toml(base_path), family or problem, base), own
 
 
 def _for_problem(values: Mapping[str, Any], problem: str, name: str | Path) -> dict[str, Any]:

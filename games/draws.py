@@ -8,11 +8,12 @@ from typing import TypeVar
 from ..common.errors import ProblemError, quoted
 
 Item = TypeVar("Item")
+_ORDERED = (tuple, list, range)
 
 
 def in_order(items: Iterable[Item]) -> Sequence[Item]:
     """The items as a sequence. A set is sorted, as its own order differs between processes."""
-    if isinstance(items, tuple | list | range):
+    if isinstance(items, _ORDERED):
         return items  # pyright: ignore[reportReturnType]
     return sorted(items, key=str) if isinstance(items, Set) else list(items)
 

@@ -26,6 +26,7 @@ STEPS = 1 << 20
 TOSSES = 1 << 50
 """The place in the stream where the random choices of compiled players begin."""
 _REAL_BITS = 53
+_REAL_STEP = 2.0**-_REAL_BITS
 _FINEST_CHANCE = 2.0**-32
 _FURTHER = 1 << 38
 """A move whose draws are less likely than `_FINEST_CHANCE` reads on, this many places ahead."""
@@ -50,7 +51,7 @@ def below(seed: np.uint64, index: int, count: int) -> int:
 @inline
 def uniform(seed: np.uint64, index: int) -> float:
     """A real number from 0 up to 1."""
-    return as_int64(luck(seed, index) >> np.uint64(64 - _REAL_BITS)) * 2.0**-_REAL_BITS
+    return as_int64(luck(seed, index) >> np.uint64(64 - _REAL_BITS)) * _REAL_STEP
 
 
 @inline
@@ -94,7 +95,7 @@ class Luck(Draws):
 
     def _uniform(self, index: int) -> float:
         """The same as `uniform`, in plain Python."""
-        return (self._bits(index) >> (64 - _REAL_BITS)) * 2.0**-_REAL_BITS
+        return (self._bits(index) >> (64 - _REAL_BITS)) * _REAL_STEP
 
     def _begin_move(self, seat: int) -> None:
         """Go to the next move's place in the stream. A turn is a run of moves by one seat."""

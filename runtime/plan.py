@@ -109,9 +109,9 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
     settings = _settings(request, fork.generation if fork else run.length())
     time_budget = _time_budget(request, settings)
     if given:
-        recipe = resumed_recipe(given, request.recipe, problem.name, settings)
+        recipe = resumed_recipe(given, request.recipe, problem, settings)
     else:
-        recipe = new_recipe(request.recipe, problem.name, settings)
+        recipe = new_recipe(request.recipe, problem, settings)
     _check_fit(recipe, problem)
     if time_budget and (fork or (stored and not stored.fitted)):
         raise InputError(

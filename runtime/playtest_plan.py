@@ -31,7 +31,7 @@ SKILL_SHARE = 0.5
 COST_OF_A_GAME = 1.75
 """With its share of those, in games that the stronger player plays in every seat."""
 TRIAL_GAMES = 48
-"""These decide between two players, where it is not known which is stronger."""
+"""These decide which of two players is stronger. Each deal is played from every seat."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,7 +170,7 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
         return names[-1]
     best_of_each_kind = {name.partition(":")[0]: name for name in names}
     best, *challengers = [*best_of_each_kind.values(), *_newest_champion(game, seats, runs)]
-    seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES)
+    seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES // seats).repeat(seats)
     for name in challengers:
         challenger, holder = (load_player(game, each, runs=runs) for each in (name, best))
         best = name if plays_as_well(game, challenger, holder, seats, seeds) else best

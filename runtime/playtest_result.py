@@ -133,7 +133,7 @@ def _notes(variant: dict[str, Any], measures: pl.DataFrame) -> list[str]:
     notes, fair = [], 1 / variant["seats"]
     for seat, (low, _) in enumerate(variant["seat_interval"], 1):
         if low > fair:
-            notes.append(f"Seat {seat} has an edge.")
+            notes.append(f"Seat {seat} wins more than its share.")
     if measures.filter(
         pl.col("measure").is_in(["moves", "score"]), pl.col("low") < pl.col("high")
     ).is_empty():

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ..evolution.budget import SIZES, affordable_generations, check_affordable, with_budget
+from ..evolution.problem import Problem
 from ..evolution.recipe import DEFAULT_RECIPE, Recipe, load_recipe, recipe_layers
 from ..games.catalog import PROBLEMS
 from ..store.manifest import Manifest
 
+SIMPLE_GAMES = "simple-game"
+"""The section of a shipped recipe for every simple game."""
 _USED_ONLY_BY = {
     "genetic": (
         "elites",
@@ -26,13 +29,18 @@ _USED_ONLY_BY = {
 }
 
 
-def new_recipe(name: str | Path | None, problem: str, settings: Mapping[str, Any]) -> Recipe:
+def _load(name: str | Path, problem: Problem, settings: Mapping[str, Any]) -> Recipe:
+    family = SIMPLE_GAMES if problem._simple_game() else None
+    return load_recipe(name, problem.name, settings, builtins=PROBLEMS, family=family)
+
+
+def new_recipe(name: str | Path | None, problem: Problem, settings: Mapping[str, Any]) -> Recipe:
     """For a new run. If it has a budget of trials, its sizes are fitted to that."""
-    recipe = load_recipe(name or DEFAULT_RECIPE, problem, settings, builtins=PROBLEMS)
+    recipe = _load(name or DEFAULT_RECIPE, problem, settings)
     if not recipe.budget:
         return recipe
     # A budget replaces the sizes in a file, unless it stands in that file beside them.
-    fixed = set(settings) if "budget" in settings else chosen_sizes(name, problem, settings)
+    fixed = set(settings) if "budget" in settings else chosen_sizes(name, problem.name, settings)
     return Recipe(**with_budget(recipe, fixed).model_dump())
 
 
@@ -43,7 +51,7 @@ def chosen_sizes(name: str | Path | None, problem: str, settings: Mapping[str, A
 
 
 def resumed_recipe(
-    stored: Manifest, name: str | Path | None, problem: str, settings: Mapping[str, Any]
+    stored: Manifest, name: str | Path | None, problem: Problem, settings: Mapping[str, Any]
 ) -> Recipe:
     """For a run that goes on from a stored one: itself, or the original of a branch."""
     so_far = stored.recipe
@@ -53,7 +61,7 @@ def resumed_recipe(
         # Dropped genomes are gone for good, so only an explicit setting changes which are kept.
         kept = {"keep_genomes": so_far.get("keep_genomes", "all")}
         kept |= {size: so_far[size] for size in SIZES} if stored.fitted else {}
-        recipe = load_recipe(name, problem, kept | dict(settings), builtins=PROBLEMS)
+        recipe = _load(name, problem, kept | dict(settings))
         # Naming the recipe again keeps the length last asked for, unless the recipe asks for more.
         if "generations" not in settings and so_far["generations"] > recipe.generations:
             recipe = recipe.model_copy(update={"generations": so_far["generations"]})

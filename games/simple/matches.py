@@ -9,7 +9,8 @@ import numpy as np
 
 from ..luck import TOSSES, Luck
 from ..results import Results
-from .kernels.matches import Policies, last_states
+from .kernels.blocks import blocks_of
+from .kernels.matches import Games, Policies, last_states
 from .kernels.table import OVER, Table
 from .players import Perfect, PolicyPlayer, RandomPlayer, WeightsPlayer
 from .policies import feature_table
@@ -49,7 +50,9 @@ def play_by_policy(
         player._prepare(seats)
     solution = solution_at_hand(game, seats)
     if solution and (policies := _policies(game, solution, players, len(seeds))):
-        scores, has_ended = _over_table(game, solution.table, policies, lineups, seeds)
+        scores, has_ended = _over_table(
+            game, solution.table, solution.blocks, policies, lineups, seeds
+        )
     else:
         scores, has_ended = through_rules(game, players, lineups, seeds)
     if not has_ended.all():
@@ -72,10 +75,15 @@ def through_rules(
 
 
 def _over_table(
-    game: "SimpleGame", table: Table, policies: Policies, lineups: np.ndarray, seeds: np.ndarray
+    game: "SimpleGame",
+    table: Table,
+    blocks: np.ndarray,
+    policies: Policies,
+    lineups: np.ndarray,
+    seeds: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     lineups, seeds = np.ascontiguousarray(lineups, np.int32), np.ascontiguousarray(seeds, np.uint64)
-    last = last_states(table, policies, lineups, seeds, game.max_moves)
+    last = last_states(blocks, table.bounds, policies, Games(lineups, seeds, game.max_moves))
     return table.scores[last], table.mover[last] == OVER
 
 
@@ -107,6 +115,7 @@ def agrees_with_rules(game: "SimpleGame", table: Table) -> bool:
     seeds = np.arange(CHECKED_GAMES, dtype=np.uint64)
     unused, empty = np.zeros(1, bool), np.zeros((1, 0))
     policies = Policies(np.ones(1), unused, weights=empty, is_best=unused, features=empty)
-    ours = _over_table(game, table, policies, lineups, seeds)
+    blocks = blocks_of(table, np.zeros(len(table.first_chance), bool))
+    ours = _over_table(game, table, blocks, policies, lineups, seeds)
     theirs = through_rules(game, [RandomPlayer(game)], lineups, seeds)
     return all(map(np.array_equal, ours, theirs))

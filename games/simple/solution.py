@@ -12,9 +12,11 @@ import numpy as np
 
 from ...common.errors import InputError
 from .. import cache
-from .enumeration import UnsolvableError, is_far_too_large, list_states
+from .enumeration import is_far_too_large, list_states
+from .kernels.blocks import blocks_of
 from .kernels.table import OVER, Table
 from .kernels.values import best_moves, components, iterate
+from .outcomes import UnsolvableError
 
 if TYPE_CHECKING:
     from .game import SimpleGame
@@ -47,6 +49,10 @@ class Solution:
     @cached_property
     def _numbers(self) -> dict[Any, int]:
         return {state: number for number, state in enumerate(self.states) if number}
+
+    @cached_property
+    def blocks(self) -> np.ndarray:
+        return blocks_of(self.table, self.is_best)
 
     def moves_of(self, state: Any) -> range:
         """The numbers of the state's legal moves."""
@@ -195,7 +201,7 @@ def solution_at_hand(game: "SimpleGame", seats: int) -> Solution | None:
     if key not in _in_memory and game._source is not None:
         tables = cache.stored(CACHE_NAME, version=CACHE_VERSION, inputs=_inputs(game, seats))
         if key not in _in_memory:
-            _remember(key, (tables and _read(tables, [])) or None)
+            _remember(key, _read(tables, []) if tables else None)
     found = _in_memory.get(key)
     return found if isinstance(found, Solution) else None
 

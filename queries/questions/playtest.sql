@@ -35,7 +35,7 @@ measured AS (
         count(*) AS n, avg(o.value) AS mean, var_samp(o.value) / n AS variance,
         count(base.value) * coalesce(covar_samp(o.value, base.value), 0) AS shared
     FROM (FROM observations WHERE value IS NOT NULL) o
-    LEFT JOIN (FROM observations WHERE variant_number = 0) base
+    LEFT JOIN (FROM observations WHERE value IS NOT NULL AND variant_number = 0) base
         USING (run, measure, subject, is_rate, game)
     GROUP BY run, o.variant, o.variant_number, o.place, measure, subject, is_rate
 ),

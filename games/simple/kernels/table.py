@@ -21,6 +21,7 @@ class Table(NamedTuple):
     first_chance: np.ndarray
     """By move: where its outcomes' chances begin, in the next two."""
     chance: np.ndarray
-    cumulative: np.ndarray
+    bounds: np.ndarray
+    """Where each begins if they are laid end to end, and then infinity."""
     scores: np.ndarray
     """As [state, seat], where the game has ended."""

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...compiling import inline, kernel
+from ...compiling import inline, kernel, routine
 from .table import OVER, Table
 
-SETTLED = 1e-14
+SETTLED = 1e-13
 """Sweeps stop when no value changes by more. Final values are scaled to lie within ±1."""
-TIE = 1e-11
+TIE = 1e-10
 """Moves whose values are closer than this are equally good."""
 MAX_WORK = 5_000_000_000
 """States visited in all sweeps together."""
@@ -23,7 +23,7 @@ def components(table: Table, is_possible: np.ndarray) -> tuple[np.ndarray, np.nd
     size = len(table.mover)
     found_as, lowest = np.full(size, _UNSEEN, np.int32), np.zeros(size, np.int32)
     path, next_outcome = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    waiting, order, ends = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros_like(path)
+    waiting, order, ends = np.zeros(size, np.int32), np.zeros(size, np.uint32), np.zeros_like(path)
     depth, found, waits, placed, count = 0, 1, 1, 0, 0
     found_as[0] = 0
     while depth >= 0:
@@ -54,10 +54,10 @@ def components(table: Table, is_possible: np.ndarray) -> tuple[np.ndarray, np.nd
 
 @inline
 def _move_value(table: Table, values: np.ndarray, move: int) -> float:
-    first, chances = table.first_outcome[move], table.first_chance[move]
-    total = np.float64(0)
-    for place in range(table.first_outcome[move + 1] - first):
-        total += table.chance[chances + place] * values[table.target[first + place]]
+    total, chance = np.float64(0), table.first_chance[move]
+    for outcome in range(table.first_outcome[move], table.first_outcome[move + 1]):
+        total += table.chance[chance] * values[table.target[outcome]]
+        chance += np.uint32(1)
     return total
 
 
@@ -73,6 +73,18 @@ def _state_value(table: Table, values: np.ndarray, odds: np.ndarray, state: int)
     return mean if len(odds) else sign * best
 
 
+@routine
+def _sweep(table: Table, states: np.ndarray, odds: np.ndarray, values: np.ndarray) -> float:
+    """Bring each state's value up to date, and return the largest change."""
+    change = 0.0
+    for state in states:
+        if table.mover[state] != OVER:
+            value = _state_value(table, values, odds, state)
+            change = max(change, abs(value - values[state]))
+            values[state] = value
+    return change
+
+
 @kernel
 def iterate(
     table: Table, order: np.ndarray, ends: np.ndarray, odds: np.ndarray, values: np.ndarray
@@ -85,12 +97,7 @@ def iterate(
     for end in ends:
         change = 1.0
         while change > SETTLED:
-            change = 0.0
-            for state in order[first:end]:
-                if table.mover[state] != OVER:
-                    value = _state_value(table, values, odds, state)
-                    change = max(change, abs(value - values[state]))
-                    values[state] = value
+            change = _sweep(table, order[first:end], odds, values)
             work += end - first
             if work > MAX_WORK:
                 return False
