@@ -5,7 +5,7 @@ from contextlib import closing
 from statistics import median
 
 import pytest
-from support import QUICK_FLAGS, launch, prefect_database
+from support import CANT_STOP, PIG, QUICK_FLAGS, ROOT, launch, prefect_database
 
 import ludogen
 from ludogen.games import farkle, kingdomino
@@ -107,3 +107,13 @@ def test_prefect_is_shown_a_few_whole_generations(flags, tmp_path):
     assert 2 <= shown.pop("a") <= 20
     assert set(shown.values()) == {17}
     assert (tmp_path / "prefect/ludogen-server.log").read_text() == ""
+
+
+def test_evolved_pig_nears_perfect_play():
+    assert ludogen.evolve(PIG, seed=1, report=False).champion.exact >= 0.48
+
+
+def test_ten_minutes_of_cant_stop_beat_the_rule_of_28():
+    ludogen.evolve(CANT_STOP, budget="10m", run="climber", seed=1, report=False)
+    rule = f"{ROOT}/examples/rule_of_28.py:RuleOf28"
+    assert ludogen.match(CANT_STOP, "run:climber", rule, games=2000, seed=77).interval[0][0] > 0.5

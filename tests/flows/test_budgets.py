@@ -14,6 +14,7 @@ from support import Coins, alive, assert_same_tables, launch, quick, wait_until
 import ludogen
 from ludogen.evolution.streams import trial_seed
 from ludogen.runtime import scorer, time_budget
+from ludogen.games.catalog import load_problem
 from ludogen.runtime.recipe_plan import new_recipe
 from ludogen.runtime.score_cost import ScoreCost, measure_cost
 from ludogen.store.run import Run
@@ -64,7 +65,7 @@ def repeated(printed):
 )
 def test_any_budget_is_nearly_spent_and_never_passed(recipe, problem, power, fixed):
     budget = int(10**power)
-    fitted = new_recipe(recipe, problem, {"budget": budget} | fixed)
+    fitted = new_recipe(recipe, load_problem(problem), {"budget": budget} | fixed)
     assert all(getattr(fitted, name) == value for name, value in fixed.items())
     assert fitted._total_trials(fitted.generations) <= budget
     if fitted.trials > 1:
