@@ -27,7 +27,7 @@ class Api(httpx.Client):
         return self.get(f"/deployments/name/{name}").raise_for_status().json()
 
     def start(self, deployment="evolve/evolve", /, fields=None, **parameters):
-        quick = {} if deployment.startswith("tournament") else {"settings": QUICK}
+        quick = {} if deployment.startswith(("tournament", "playtest")) else {"settings": QUICK}
         path = f"/deployments/{self.deployment(deployment)['id']}/create_flow_run"
         return self.send_json(path, {"parameters": quick | parameters} | (fields or {}))["id"]
 

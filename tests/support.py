@@ -22,7 +22,10 @@ ROOT = Path(__file__).parents[1]
 LUDOGEN = [sys.executable, "-m", "ludogen"]
 QUICK = {"population": 40, "trials": 200, "contender_trials": 200, "holdout_trials": 500}
 QUICK_FLAGS = [word for key, value in QUICK.items() for word in ("--set", f"{key}={value}")]
-PIG, CANT_STOP, WHIST = (f"{ROOT}/examples/{name}" for name in ("pig_game.py:Pig", "cant_stop.py:CantStop", "whist.py:Whist"))
+PIG, CANT_STOP, WHIST = (
+    f"{ROOT}/examples/{name}"
+    for name in ("pig_game.py:Pig", "cant_stop.py:CantStop", "whist.py:Whist")
+)
 SIZES = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1200, "height": 800}}
 
 _ORDER = {

@@ -79,4 +79,6 @@ def test_the_files_that_the_manual_names_exist():
 
 
 def test_the_page_on_games_shows_its_example_as_it_is():
-    assert (ROOT / "examples/pig_game.py").read_text() in (ROOT / "docs/own-game.md").read_text("utf-8")
+    assert (ROOT / "examples/pig_game.py").read_text() in (ROOT / "docs/own-game.md").read_text(
+        "utf-8"
+    )

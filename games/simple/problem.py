@@ -10,8 +10,10 @@ from ...common.errors import InputError, ProblemError
 from ...evolution.genes import Reals
 from ...evolution.problem import Problem, Scores
 from ..contest import GameContest
-from ..playing import game_seeds
+from ..game import AnyPlayer
+from ..playing import game_seeds, play_games
 from .game import SimpleGame
+from .greedy import Greedy
 from .matches import play_by_policy
 from .players import Perfect, PolicyPlayer, RandomPlayer, WeightsPlayer
 from .policies import exact_value, feature_table
@@ -67,7 +69,11 @@ class WeightsProblem(Problem):
         _ = self._solution
         sums = np.zeros((2, len(players)))
         for index, player in enumerate(players):
-            results, _ = play_by_policy(self.game, [player, *rivals], lineups, seeds)
+            if all(isinstance(rival, PolicyPlayer) for rival in rivals):
+                # Poor players' games may never end, which is no cause for a warning here.
+                results, _ = play_by_policy(self.game, [player, *rivals], lineups, seeds)
+            else:
+                results = play_games(self.game, [player, *rivals], lineups, seeds)
             own = (results.scores if self.seats == 1 else results.wins)[lineups == 0].astype(float)
             sums[:, index] = own.sum(), np.square(own).sum()
         return sums
@@ -82,10 +88,10 @@ class WeightsProblem(Problem):
 
     def baselines(self) -> dict[str, float]:
         value = self._exact(RandomPlayer(self.game))
-        return {"random": self._random_estimate() if value is None else value}
+        return self._unsolved_baselines() if value is None else {"random": value}
 
-    def _random_estimate(self) -> float:
-        return 1 / self.seats
+    def _unsolved_baselines(self) -> dict[str, float]:
+        return {"greedy": 1 / self.seats}
 
     def describe(self, genome: np.ndarray) -> list[str]:
         says = self._says(genome).head(DESCRIBED_FEATURES).filter(pl.col("say") > 0)
@@ -117,15 +123,15 @@ class Solitaire(WeightsProblem):
     def optimum(self) -> float | None:
         return self._solution and float(self._solution.values[0])
 
-    def _random_estimate(self) -> float:
-        return float(self._score([RandomPlayer(self.game)], 0, BASELINE_GAMES).mean[0])
+    def _unsolved_baselines(self) -> dict[str, float]:
+        return {"random": float(self._score([RandomPlayer(self.game)], 0, BASELINE_GAMES).mean[0])}
 
 
 class SelfPlay(WeightsProblem, GameContest):  # pyright: ignore[reportIncompatibleVariableOverride]
-    """Held-out games are against perfect play where that is known, and else against random."""
+    """Held-out games are against perfect play where that is known, and else against greedy."""
 
-    def _fixed_opponent(self) -> PolicyPlayer:
-        return Perfect(self.game) if self._solution else RandomPlayer(self.game)
+    def _fixed_opponent(self) -> AnyPlayer:
+        return Perfect(self.game) if self._solution else Greedy(self.game)
 
     def _play(
         self,
@@ -146,7 +152,7 @@ class SelfPlay(WeightsProblem, GameContest):  # pyright: ignore[reportIncompatib
         return self._solution and 0.5
 
     def describe(self, genome: np.ndarray) -> list[str]:
-        graded = f"It is graded against {'perfect' if self._solution else 'random'} play."
+        graded = f"It is graded against {'perfect' if self._solution else 'greedy'} play."
         return [graded, *super().describe(genome)]
 
 

@@ -15,6 +15,7 @@ from support import (
     QUICK,
     QUICK_FLAGS,
     ROOT,
+    WHIST,
     alive,
     assert_same_tables,
     launch,
@@ -38,7 +39,9 @@ def test_launches_in_every_form_beside_the_users_own_prefect(runs, tmp_path, mon
     monkeypatch.setenv("PREFECT_FLOWS_DEFAULT_RETRIES", "1")
     (tmp_path / "mine.toml").write_text("straight = 1500")
     (tmp_path / "other.py").write_text("open('loaded', 'w')")
-    with serving("--cron", "off", "--allow", "mine.toml", "--allow", EXAMPLE) as served:
+    with serving(
+        "--cron", "off", "--allow", "mine.toml", "--allow", EXAMPLE, "--allow", WHIST
+    ) as served:
         api = Api(served.facts["api"])
         assert served.facts["runs"] == str(runs)
         assert api.deployment()["schedules"] == []
@@ -61,6 +64,7 @@ def test_launches_in_every_form_beside_the_users_own_prefect(runs, tmp_path, mon
         played = api.start(
             "tournament/tournament", game="farkle", entrants="naive,random", games="2"
         )
+        tested = api.start("playtest/playtest", game=WHIST, games="4", grid="seats=2,3")
         options = (
             f"-p run=cli -p generations=3 -p rules=mine.toml -p 'settings={json.dumps(QUICK)}'"
         )
@@ -69,7 +73,7 @@ def test_launches_in_every_form_beside_the_users_own_prefect(runs, tmp_path, mon
         assert api.flow_run(refused)["run_count"] == 1
         assert "--allow" in api.ending(not_allowed)["message"]
         assert not (tmp_path / "loaded").exists()
-        assert {api.ending(each)["type"] for each in (own, swept, played)} == {"COMPLETED"}
+        assert {api.ending(each)["type"] for each in (own, swept, played, tested)} == {"COMPLETED"}
         assert (Run("my-own").manifest.workflow, Run("my-own").length()) == ("Custom", 2)
         assert len(ludogen.sql("FROM runs WHERE sweep = 's'")) == 2
         wait_until(lambda: api.get("/artifacts/cli-champion/latest").is_success, pause=0.3)

@@ -13,8 +13,8 @@ from support import Coins, alive, assert_same_tables, launch, quick, wait_until
 
 import ludogen
 from ludogen.evolution.streams import trial_seed
-from ludogen.runtime import scorer, time_budget
 from ludogen.games.catalog import load_problem
+from ludogen.runtime import scorer, time_budget
 from ludogen.runtime.recipe_plan import new_recipe
 from ludogen.runtime.score_cost import ScoreCost, measure_cost
 from ludogen.store.run import Run

@@ -46,7 +46,9 @@ def test_variants_are_measured_on_shared_luck(cli):
 def test_ties_margins_and_early_leads_agree_with_the_stored_games(undrawn):
     result = ludogen.playtest(WHIST, games=60, seats=3, player="greedy")
     rows = ludogen.sql("FROM playtest_games WHERE series = 'self-play' ORDER BY game, seat")
-    scores, early, wins = (rows[name].to_numpy().reshape(-1, 3) for name in ("score", "early_score", "win"))
+    scores, early, wins = (
+        rows[name].to_numpy().reshape(-1, 3) for name in ("score", "early_score", "win")
+    )
     margins = np.diff(np.sort(scores))[:, -1]
     assert measure(result, "margin")["value"] == pytest.approx(margins.mean())
     assert measure(result, "ties")["value"] == pytest.approx((margins == 0).mean())
@@ -68,7 +70,14 @@ def test_a_game_for_one_has_scores_and_no_edge(undrawn):
     assert measure(result, "score")["low"] < 0.0714 < measure(result, "score")["high"]
 
 
-@pytest.mark.parametrize(("game", "rules", "player"), [("farkle", {"target": 1000}, "perfect"), ("cribbage", "short", "expert"), ("kingdomino", None, "evolved")])
+@pytest.mark.parametrize(
+    ("game", "rules", "player"),
+    [
+        ("farkle", {"target": 1000}, "perfect"),
+        ("cribbage", "short", "expert"),
+        ("kingdomino", None, "evolved"),
+    ],
+)
 def test_a_built_in_game_names_its_player(game, rules, player, undrawn, monkeypatch):
     monkeypatch.setattr("ludogen.games.kingdomino.game.MOST_EXPERT_GAMES", 0)
     result = ludogen.playtest(game, games=4, rules=rules)
@@ -109,7 +118,9 @@ def test_the_page_fits_and_keeps_labels_as_text(page):
     Path("game.py").write_text(text)
     result = ludogen.playtest("game.py:Pig", games=100, grid={"target": [10, 20]})
     page.goto(result.page.as_uri())
-    assert "Never chosen: <img src=x>" in page.inner_text("body") and not page.locator("img").count()
+    assert (
+        "Never chosen: <img src=x>" in page.inner_text("body") and not page.locator("img").count()
+    )
     for size in SIZES.values():
         page.set_viewport_size(size)
         look(page, "playtest")

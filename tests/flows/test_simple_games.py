@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from small_games import ShutTheBox
-from support import PIG, WHIST, assert_same_tables
+from support import PIG, WHIST
 
 import ludogen
 from ludogen.games import own_games
@@ -34,7 +34,8 @@ def test_a_champion_is_graded_stored_and_seated(cli):
     evolve(rule={"target": 30}, generations=5, run="halves")
     assert "Name it again" in cli("evolve", "--run", "halves", "--direct").refusal
     evolve(run="halves", more=3)
-    assert_same_tables("bred", "halves")
+    query = "SELECT fitness, genes FROM players JOIN genomes USING (player_id) ORDER BY player_id"
+    assert ludogen.sql(query, run="bred").equals(ludogen.sql(query, run="halves"))
 
 
 def test_a_game_for_one_is_bred_for_its_score():
@@ -43,7 +44,9 @@ def test_a_game_for_one_is_bred_for_its_score():
 
 
 def test_a_game_needs_features_to_be_evolved(cli):
-    assert "features(self, state, move)" in cli("evolve", "openspiel:tic_tac_toe", "--direct").refusal
+    assert (
+        "features(self, state, move)" in cli("evolve", "openspiel:tic_tac_toe", "--direct").refusal
+    )
 
 
 def test_a_tournament_resumes_only_with_the_same_file(cli):
@@ -57,7 +60,14 @@ def test_a_tournament_resumes_only_with_the_same_file(cli):
     assert "The game has changed" in cli(*words).refusal
 
 
-@pytest.mark.parametrize(("game", "ending"), [([PIG, "--rule", "target=10"], " wins."), ([WHIST], " wins."), ([f"{Path(__file__).parents[1]}/small_games.py:ShutTheBox"], "Player scores 0.")])
+@pytest.mark.parametrize(
+    ("game", "ending"),
+    [
+        ([PIG, "--rule", "target=10"], " wins."),
+        ([WHIST], " wins."),
+        ([f"{Path(__file__).parents[1]}/small_games.py:ShutTheBox"], "Player scores 0."),
+    ],
+)
 def test_the_terminal_plays_it_with_hints_and_a_review(game, ending, cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("hint\nnonsense\n" + "1\n" * 50))
     out = cli("play", *game, "--seed", 1).out

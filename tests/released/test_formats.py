@@ -20,7 +20,14 @@ def stored(runs):
 def test_format_1_runs_open_play_and_resume():
     assert set(ludogen.list_runs()["status"]) == {"finished"}
     empty = {view for view in view_files() if ludogen.sql(f"FROM {view}").is_empty()}
-    assert empty == {"alleles", "nodes", "playtest_games", "playtest_moves", "recombinations", "states"}
+    assert empty == {
+        "alleles",
+        "nodes",
+        "playtest_games",
+        "playtest_moves",
+        "recombinations",
+        "states",
+    }
     assert ludogen.sql("SELECT value FROM champions").item() == pytest.approx(75.459426069)
     assert ludogen.query("ancestry")["generation"].min() == 0
     assert ludogen.match("farkle", "run:bred", "run:trained", games=2).games == 2

@@ -16,7 +16,9 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory, start_arena):
-    with start_arena(tmp_path_factory.mktemp("own"), PIG, WHIST, ROOT / "tests/small_games.py") as client:
+    with start_arena(
+        tmp_path_factory.mktemp("own"), PIG, WHIST, ROOT / "tests/small_games.py"
+    ) as client:
         yield client
 
 
@@ -30,11 +32,18 @@ def test_no_answer_shows_a_hidden_hand(arena):
     theirs = arena.get(path, headers=tokens[1]).json()["view"]["state"][0][1]
     assert len(theirs) == 5
     for route, token in [("", tokens[0]), ("/hint", tokens[0]), ("/history", tokens[0]), ("", {})]:
-        text = json.dumps(arena.get(path + route, headers=token).raise_for_status().json(), ensure_ascii=False)
+        text = json.dumps(
+            arena.get(path + route, headers=token).raise_for_status().json(), ensure_ascii=False
+        )
         assert not any(card in text for card in theirs)
-    refused = arena.post(f"{path}/moves", json={"ply": 0, "move": {"label": theirs[0]}}, headers=tokens[0])
+    refused = arena.post(
+        f"{path}/moves", json={"ply": 0, "move": {"label": theirs[0]}}, headers=tokens[0]
+    )
     assert refused.status_code == 422
-    assert arena.post("games", json={"game": "examples/whist.py:Whist", "seats": [{}, {}]}).status_code == 422
+    assert (
+        arena.post("games", json={"game": "examples/whist.py:Whist", "seats": [{}, {}]}).status_code
+        == 422
+    )
 
 
 def test_a_game_outlasts_a_restart_but_not_a_change_of_its_rules(start_arena, runs):
@@ -44,7 +53,9 @@ def test_a_game_outlasts_a_restart_but_not_a_change_of_its_rules(start_arena, ru
         for ply in range(6):
             token = tokens[arena.get(path).json()["to_move"]]
             for _ in range(2):  # the second is a retry
-                arena.post(f"{path}/moves", json={"ply": ply, "move": {"label": "roll"}}, headers=token).raise_for_status()
+                arena.post(
+                    f"{path}/moves", json={"ply": ply, "move": {"label": "roll"}}, headers=token
+                ).raise_for_status()
         before = arena.get(path).json()
     Path("game.py").write_text(text + "# A comment changes nothing.\n")
     with start_arena(runs, "--allow", "game.py:Pig") as arena:
@@ -55,7 +66,9 @@ def test_a_game_outlasts_a_restart_but_not_a_change_of_its_rules(start_arena, ru
 
 
 def test_a_remote_program_enters_a_tournament(arena):
-    with subprocess.Popen([sys.executable, ROOT / "examples/remote_bot.py", arena.url, "join", "far"]) as bot:
+    with subprocess.Popen(
+        [sys.executable, ROOT / "examples/remote_bot.py", arena.url, "join", "far"]
+    ) as bot:
         try:
             standings = ludogen.tournament(WHIST, "greedy", "remote:far", games=2, arena=arena.url)
         finally:
@@ -63,7 +76,9 @@ def test_a_remote_program_enters_a_tournament(arena):
     assert standings.ratings.select("games", "forfeits").rows() == [(2, 0), (2, 0)]
 
 
-@pytest.mark.parametrize(("game", "size"), [("pig", "phone"), ("whist", "desktop"), ("shut-the-box", "phone")])
+@pytest.mark.parametrize(
+    ("game", "size"), [("pig", "phone"), ("whist", "desktop"), ("shut-the-box", "phone")]
+)
 def test_it_is_played_to_its_end_in_a_browser(game, size, page, arena):
     page.set_default_timeout(120_000)
     page.set_viewport_size(SIZES[size])

@@ -34,7 +34,13 @@ def test_the_examples_pass(game, cli):
     ("edits", "words"),
     [
         ({"return (0, 0)": "return [0, 0]"}, "not hashable"),
-        ({"return (0, 0)": "return [0, 0]", "return (1 - state[0],": "state[1] += 1; return list(state) or ("}, "changed the state"),
+        (
+            {
+                "return (0, 0)": "return [0, 0]",
+                "return (1 - state[0],": "state[1] += 1; return list(state) or (",
+            },
+            "changed the state",
+        ),
         ({"luck.roll(3)": "random.randint(1, 3)"}, "Draw all chance from luck"),
         ({"[1, 2]": "[1, 2] if state[1] < 6 else []"}, "legal_moves() gives none"),
         ({"state[1] >= 12": "False"}, "did not end"),
@@ -54,7 +60,17 @@ def test_a_fault_is_explained(edits, words):
     assert words in failures(text)[0]
 
 
-@pytest.mark.parametrize(("old", "new", "method"), [("state.hands[seat]}", "state.hands[seat - 1]}", "show"), ("RANKS.index(move[0]), move", "RANKS.index(max(sum(state.hands, ()))[0]), move", "features")])
+@pytest.mark.parametrize(
+    ("old", "new", "method"),
+    [
+        ("state.hands[seat]}", "state.hands[seat - 1]}", "show"),
+        (
+            "RANKS.index(move[0]), move",
+            "RANKS.index(max(sum(state.hands, ()))[0]), move",
+            "features",
+        ),
+    ],
+)
 def test_using_what_is_hidden_is_found(old, new, method):
     text = file_of(WHIST).read_text("utf-8").replace(old, new)
     assert failures(text, "Whist")[0].startswith(f"{method}() gives seat")

@@ -37,11 +37,15 @@ def test_the_command_counts_states_and_grades_a_player(cli):
 
 
 def test_perfect_play_cashes_a_lead_that_passing_would_keep():
-    result = ludogen.match(Stall({"odds": 0.75}), "perfect", "perfect", games=4000, fixed_seats=True)
+    result = ludogen.match(
+        Stall({"odds": 0.75}), "perfect", "perfect", games=4000, fixed_seats=True
+    )
     assert result.interval[0][0] < 0.75 < result.interval[0][1]
 
 
-@pytest.mark.parametrize(("name", "rules"), [(PIG, {"target": 30}), (ShutTheBox, None), (Stall, {"odds": 0.7})])
+@pytest.mark.parametrize(
+    ("name", "rules"), [(PIG, {"target": 30}), (ShutTheBox, None), (Stall, {"odds": 0.7})]
+)
 def test_the_kernel_plays_the_same_games_as_the_rules(name, rules):
     game = ludogen.load_game(name, rules)
     seats, perfect = game._usual_seats(), game.player("perfect")
@@ -107,7 +111,9 @@ def test_a_refusal_gives_its_reason(words, reason, cli):
     assert reason in cli("solve", *words).refusal
 
 
-@pytest.mark.parametrize(("limit", "reason"), [("MAX_STATES", "over 500 states"), ("MAX_OUTCOMES", "500 outcomes")])
+@pytest.mark.parametrize(
+    ("limit", "reason"), [("MAX_STATES", "over 500 states"), ("MAX_OUTCOMES", "500 outcomes")]
+)
 def test_past_a_limit_all_else_works(limit, reason, monkeypatch):
     monkeypatch.setattr(enumeration, limit, 500)
     game = TicTacToe()

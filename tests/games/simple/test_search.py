@@ -9,11 +9,15 @@ import ludogen
 def test_search_wins_or_blocks_a_line():
     game = TicTacToe()
     for state, move in [("XX.OO....", 2), ("XX..O....", 2), ("X...O...X", (1, 3, 5, 7))]:
-        chosen = game.player("search:simulations=2,000").move(game.view(state, game.to_move(state)), np.random.default_rng(0))
+        chosen = game.player("search:simulations=2,000").move(
+            game.view(state, game.to_move(state)), np.random.default_rng(0)
+        )
         assert chosen in np.atleast_1d(move)
 
 
-@pytest.mark.parametrize(("game", "rules", "games"), [(PIG, {"target": 20}, 100), (WHIST, None, 200)])
+@pytest.mark.parametrize(
+    ("game", "rules", "games"), [(PIG, {"target": 20}, 100), (WHIST, None, 200)]
+)
 def test_search_beats_random_play(game, rules, games):
     result = ludogen.match(game, "search:simulations=30", "random", games=games, rules=rules)
     assert result.interval[0][0] > 0.5
