@@ -107,7 +107,7 @@ class Game(ABC, Generic[State, View, Move]):
     rules: Settings
     seats: range
     """How many may play."""
-    _default_opponent: ClassVar[str] = "evolved"
+    _default_opponent: str = "evolved"
     _solving_players: ClassVar[tuple[str, ...]] = ()
     """The built-in players that must first solve the game, as its adviser does."""
     _score_type: ClassVar[type] = np.int32

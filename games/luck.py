@@ -6,7 +6,9 @@ random numbers.
 """
 
 import hashlib
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -128,6 +130,14 @@ class Luck(Draws):
         # One number stands for the whole roll: each die is one of its digits in base 6.
         number = self._below(turn * STEPS + roll, _FACES**count)
         return tuple(number // _FACES**place % _FACES + 1 for place in reversed(range(count)))
+
+    def _loaded_dice(self, turn: int, roll: int, weights: Sequence[Sequence[float]]) -> list[int]:
+        """A face for each die, whose sides have these weights."""
+        faces = []
+        for place, own in enumerate(weights, turn * STEPS + roll * _FACES):
+            bounds = list(accumulate(own))
+            faces.append(1 + bisect_right(bounds, self._uniform(place) * bounds[-1]))
+        return faces
 
     def draw(self, deal: int, size: int, count: int) -> tuple[int, ...]:
         """The top `count` of the pieces 0 to size - 1, as shuffled for this deal of the game."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .game import WINNING, Advice, Adviser, AnyGame
+from .game import WINNING, Advice, Adviser, AnyGame, Move
 
 # A cost up to these would be shown as zero, so it is no mistake.
 NEGLIGIBLE_CHANCE = 5e-5
@@ -21,6 +21,24 @@ class Mistake:
     played: Any
     better: Any
     cost: float
+
+
+class Ranking(list[Advice[Move]]):
+    """The legal moves, best first, with what their values mean."""
+
+    unit: str
+    note: str | None
+    """Why the values are not exact chances of winning, if they are not."""
+
+    @property
+    def exact(self) -> bool:
+        return self.note is None
+
+
+def ranking(adviser: Adviser[Any, Move], view: Any) -> Ranking[Move]:
+    moves = Ranking(ranked(adviser, view))
+    moves.unit, moves.note = adviser.unit, adviser.caveat(view)
+    return moves
 
 
 def ranked(adviser: Adviser[Any, Any], view: Any) -> list[Advice[Any]]:

@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 class BaseView:
     """The base of each built-in game's view, which is a frozen dataclass.
 
-    Pydantic reads the fields by their annotations. The game adds the two steps below.
+    Pydantic reads the fields by their annotations. The game adds the steps below.
     """
 
     # A slot and not a field, so that `replace`, `vars`, equality and JSON all leave the mark out.
@@ -27,6 +27,10 @@ class BaseView:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self)  # `copy` and `pickle` could not set the slot of a frozen class
+
+    def _as_given(self) -> Self:
+        """This view with whatever has to be settled before its fields are read one by one."""
+        return self
 
     def _ordered(self) -> Self:
         """This view with its pieces in the referee's order."""
@@ -60,7 +64,8 @@ def ordered(view: View, kind: type[View]) -> View:
         found = f"{type(view).__module__}.{type(view).__name__}"
         raise InputError(f"That is not a view in this game, but a {found}.")
     dataclass: Any = kind
-    values = {field.name: getattr(view, field.name) for field in fields(dataclass)}
+    settled = view._as_given()
+    values = {field.name: getattr(settled, field.name) for field in fields(dataclass)}
     clean = replace(given, **vars(decode(kind, values, "view")))  # a subclass keeps its class
     for name in ("seat", "to_move"):
         if (seat := getattr(clean, name)) is not None:

@@ -1,5 +1,6 @@
 """Commands that carry on from a stored run, for the diagnosis to suggest."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,4 +77,6 @@ def flags_for_more(generations: int, status: str) -> list[str]:
 
 
 def _typed(value: object) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    if isinstance(value, list) and not any(isinstance(item, dict) for item in value):
+        return ",".join(map(str, value))
+    return json.dumps(value) if isinstance(value, list | dict) else str(value)

@@ -11,8 +11,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from ...games import cribbage
-from ...games.farkle.dice import read_dice
-from ...games.farkle.referee import position
+from ...games.farkle.positions import position
 from ...games.game import AnyGame
 from ...games.review import ranked, review
 from . import models
@@ -203,7 +202,7 @@ async def advise_farkle(request: Request, asked: models.FarkleQuestion) -> Respo
     """Rank the moves for a roll at a real table. A farkle has none."""
     manager = _manager(request)
     game: Any = await manager.run_in_thread(manager.catalogue.game, "farkle", asked.rules)
-    view = position(game.rules, asked.score, asked.opponent, read_dice(asked.dice), asked.turn)
+    view = position(game.rules, asked.score, asked.opponent, asked.dice, asked.turn)
     return reply(await manager.advise(game, lambda: _ranking(game, view, view)))
 
 

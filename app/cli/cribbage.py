@@ -2,31 +2,40 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Parameter
 
 from ...common.commands import command
 from ...common.key_values import read_grid, read_settings
+from ...common.text import as_name
 from .options import (
     Direct,
     Grid,
     Json,
+    MaybeWhole,
     PlayerName,
+    Rule,
     Runs,
     Settings,
     Threads,
 )
-from .output import err, out, print_json, print_table
+from .output import err, out, print_json, print_saved, print_table
 from .train import train_command
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from ...games.cribbage import Count
 
 cribbage = App(name="cribbage", help="Score hands, rank discards, and teach nets to discard.")
 cribbage.command(train_command("cribbage"), name="train")
 
-Cards = Annotated[str, Parameter(help="Cards, such as 5H 10c J♠ or H5.")]
+Cards = Annotated[str, Parameter(help="Cards, such as 5H 10c J♠ or H5. Suits may be left out.")]
+CardList = Annotated[list[str] | None, Parameter(consume_multiple=True)]
+Score = Annotated[MaybeWhole, Parameter(help="Your score (default: 0).")]
+OpponentScore = Annotated[MaybeWhole, Parameter(help="The opponent's score (default: 0).")]
+Rules = Annotated[str, Parameter(help="standard, short, or a TOML file.")]
 
 
 def _print_count(count: "Count", as_json: bool) -> None:
@@ -68,22 +77,130 @@ def discard(
     *cards: Cards,
     dealer: Annotated[bool, Parameter(help="The crib is yours.")] = False,
     opponent: Annotated[
-        str, Parameter(help="How the other discards: random, or skilled.")
+        str,
+        Parameter(help="How the other discards, for the points: random (the default), or skilled."),
     ] = "random",
+    score: Score = None,
+    opponent_score: OpponentScore = None,
+    rules: Rules = "standard",
+    rule: Rule = None,
     json: Json = False,
 ) -> None:
-    """Rank the 15 ways to keep four of six cards, by exact hand plus or minus the crib."""
+    """Rank the 15 ways to keep four of six cards: by points, or with scores by the chance of winning."""
     import polars as pl
     import polars.selectors as cs
 
+    from ...games.catalog import load_game
     from ...games.cribbage import discard
+    from ...games.cribbage.advice import discard_note
 
-    keeps = [asdict(keep) for keep in discard(cards, dealer=dealer, opponent=opponent)]
+    chosen: Any = load_game("cribbage", rules, read_settings(rule)).rules
+    keeps = discard(
+        cards,
+        dealer=dealer,
+        opponent=opponent,
+        score=score,
+        opponent_score=opponent_score,
+        rules=chosen,
+    )
+    rows, note = list(map(asdict, keeps)), discard_note(keeps, opponent)
+    is_by_points = score is None and opponent_score is None
     if json:
-        print_json({"keeps": keeps})
+        print_json(
+            {"keeps": rows, "opponent": as_name(opponent), "exact": is_by_points, "note": note}
+        )
         return
-    out.print(f"Mean points: the hand {'plus your' if dealer else 'less their'} crib.\n")
-    print_table(pl.DataFrame(keeps).with_columns(cs.list().list.join(" ")))
+    by_points = f"mean points: the hand {'plus your' if dealer else 'less their'} crib"
+    by_chance = f"the chance of winning at {score or 0} to {opponent_score or 0}"
+    out.print(
+        f"Best first, by {by_points if is_by_points else by_chance}.\n{note}\n", soft_wrap=False
+    )
+    print_table(_with_percentages(pl.DataFrame(rows).with_columns(cs.list().list.join(" "))))
+
+
+def _with_percentages(table: "pl.DataFrame") -> "pl.DataFrame":
+    import polars as pl
+
+    wins = pl.Series("wins", [f"{chance:.2%}" for chance in table["win_probability"]])
+    return table.drop("win_probability").with_columns(wins)
+
+
+@cribbage.command
+def play(
+    *,
+    hand: CardList,
+    pile: CardList = None,
+    score: Score = None,
+    opponent_score: OpponentScore = None,
+    dealer: bool = False,
+    cut: str | None = None,
+    discards: CardList = None,
+    played: CardList = None,
+    opponent_played: CardList = None,
+    go: bool = False,
+    rules: Rules = "standard",
+    rule: Rule = None,
+    json: Json = False,
+) -> None:
+    """Rank the cards in a pegging position, by the chance of winning. Suits may be left out.
+
+    Parameters
+    ----------
+    hand
+        The cards that you still hold.
+    pile
+        The cards since the count was last 0, in the order of play.
+    dealer
+        The crib is yours. On a deal's first pile, that follows from the pile.
+    cut
+        The starter.
+    discards
+        The two cards that you threw.
+    played
+        Your cards in this deal's earlier piles.
+    opponent_played
+        The opponent's cards in those piles.
+    go
+        The opponent has said go on this pile.
+    """
+    import polars as pl
+
+    from ...games.catalog import load_game
+    from ...games.cribbage import play
+    from ...games.cribbage.master import ESTIMATES
+
+    chosen: Any = load_game("cribbage", rules, read_settings(rule)).rules
+    plays = play(
+        hand or (),
+        pile,
+        score=score or 0,
+        opponent_score=opponent_score or 0,
+        dealer=dealer or None,
+        cut=cut,
+        discards=discards,
+        played=played,
+        opponent_played=opponent_played,
+        go=go,
+        rules=chosen,
+    )
+    rows = list(map(asdict, plays))
+    if json:
+        print_json({"moves": rows, "exact": False, "note": ESTIMATES})
+    elif rows:
+        out.print(f"Best first, by the chance of winning. {ESTIMATES}\n")
+        print_table(_with_percentages(pl.DataFrame(rows)))
+    else:
+        out.print("No card fits, so say go.")
+
+
+@cribbage.command
+def master_tables(*, out: Path, json: Json = False) -> None:
+    """Build the tables of the player `master` again, as a .parquet file."""
+    from ...games.cribbage.master_tables import build_tables
+    from ...store.export import output_path, save_table
+
+    path = output_path(out, (".parquet",))
+    print_saved(save_table(build_tables(), path), json)
 
 
 @cribbage.command

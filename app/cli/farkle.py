@@ -1,9 +1,10 @@
 """`ludogen farkle`."""
 
 import time
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from cyclopts import App, Parameter
 
@@ -24,26 +25,57 @@ from .options import (
 )
 from .output import out, print_json, print_saved, print_table
 
+if TYPE_CHECKING:
+    from ...games.farkle import Farkle, Rules, TurnSolution
+
 farkle = App(name="farkle", help="Score, solve, grade and learn Farkle under any house rules.")
 
-_RULES = Parameter(
-    help="standard, basic, playmonster, facebook, zilch, kingdom-come, or a TOML file."
-)
-Rules = Annotated[str, _RULES]
-StoredRules = Annotated[str | None, _RULES]
-Dice = Annotated[str, Parameter(help="The roll, such as 1 1 5 2 3 4 or 115234.")]
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class House:
+    """The flags that choose the rules.
+
+    Parameters
+    ----------
+    rules
+        standard (the default), basic, playmonster, facebook, zilch, kingdom-come, or a TOML file.
+    rule
+        Change one rule, as KEY=VALUE, such as dice=5 or "loaded=2 odd". May be repeated.
+    """
+
+    rules: str | None = None
+    rule: list[str] | None = None
+
+    def game(self, players: Sequence[str] = (), runs: Path | None = None) -> "Farkle":
+        """With no --rules, a stored player brings its own."""
+        from ...runtime.players import game_for
+
+        return cast(
+            "Farkle", game_for("farkle", self.rules, players, runs, read_settings(self.rule))
+        )
+
+
+STANDARD = House()
+Dice = Annotated[
+    str, Parameter(help="The roll, such as 1 1 5 2 3 4 or 115234. Name a loaded die as in 5:odd.")
+]
 Score = Annotated[Whole, Parameter(help="Your banked points.")]
-Opponent = Annotated[Whole, Parameter(help="The opponent's points, or the leading opponent's.")]
+Opponent = Annotated[Whole, Parameter(help="The opponent's points.")]
+Seat = Annotated[Whole, Parameter(help="Whose loaded dice you roll, if seats differ (default: 0).")]
 SHOWN_MISTAKES = 10
+_SEARCHED = (
+    "There are too many choices to try. No change of one die helps, but the best may differ."
+)
 
 
 @farkle.command
-def score(*dice: Dice, rules: Rules = "standard", json: Json = False) -> None:
+def score(*dice: Dice, house: House = STANDARD, json: Json = False) -> None:
     """List what a roll can keep, and the points of its best keep."""
     from ...games.farkle import keeps
     from ...games.farkle.dice import show_dice
 
-    legal = sorted(keeps(" ".join(dice), rules).items(), key=lambda keep: -keep[1])
+    legal = sorted(keeps(" ".join(dice), house.game()._rules).items(), key=lambda keep: -keep[1])
     points = legal[0][1] if legal else 0
     if json:
         listed = [{"keep": show_dice(keep), "points": points} for keep, points in legal]
@@ -57,31 +89,49 @@ def score(*dice: Dice, rules: Rules = "standard", json: Json = False) -> None:
 @farkle.command
 def solve(
     *,
-    rules: Rules = "standard",
+    house: House = STANDARD,
     game: Annotated[bool, Parameter(help="Also solve the whole two-player game.")] = False,
     score: Score = 0,
     opponent: Opponent = 0,
+    seat: Seat = 0,
     json: Json = False,
 ) -> None:
     """The best mean turn that any strategy can reach, and the chance of winning the game."""
-    from ...games.farkle import load_rules, solve_turn, win_probability
+    from ...games.farkle import solve_turn, win_probability
     from ...games.farkle.game_solver import why_not_exact
-    from ...games.farkle.problems import banking_rule
 
-    best = solve_turn(loaded := load_rules(rules))
-    document = {"turn_value": best.turn_value, "bank_from": best.bank_from}
-    lines = [f"The best mean turn is {best.turn_value:.6f} points."]
-    lines += [f"  {line}" for line in banking_rule(best.bank_from, best.strategy._move_table)]
+    best = solve_turn(rules := house.game()._rules, seat)
+    bank_from, advice = _banking(rules, best, seat)
+    document = {"turn_value": best.turn_value, "bank_from": bank_from, "exact": True, "note": None}
+    lines = [f"The best mean turn is {best.turn_value:.6f} points, exactly."]
+    lines += [f"  {line}" for line in advice]
     if game or score or opponent:
         began = time.perf_counter()
-        chance, note = win_probability(score, opponent, loaded), why_not_exact(loaded)
+        chance, note = win_probability(score, opponent, rules, seat=seat), why_not_exact(rules)
         seconds = time.perf_counter() - began
         document |= {"win_probability": chance, "seconds": seconds, "exact": not note, "note": note}
         lines.append(
             f"At {score:,} to {opponent:,}, the player about to start a turn wins {chance:.7%} of "
-            f"perfectly played games. {note or ''}"
+            f"perfectly played games. {note or 'This is exact.'}"
         )
     print_json(document) if json else out.print("\n".join(lines))
+
+
+def _banking(rules: "Rules", best: "TurnSolution", seat: int) -> tuple[dict[Any, Any], list[str]]:
+    """The total from which to bank with the dice that are left, and the same in sentences."""
+    from ...games.farkle.loaded_solver import banking_totals
+    from ...games.farkle.problems import banking_rule
+    from ...games.farkle.typed_rolls import show_hand
+
+    if not rules.loaded:
+        return best.bank_from, banking_rule(best.bank_from, best.strategy._move_table)
+    totals = {
+        show_hand(left): total for left, total in banking_totals(rules, rules._hand(seat)).items()
+    }
+    return totals, [
+        f"With {left} left, " + (f"bank from {total:,} points." if total else "always roll.")
+        for left, total in totals.items()
+    ]
 
 
 @farkle.command
@@ -89,44 +139,89 @@ def advise(
     *dice: Dice,
     turn: Annotated[Whole, Parameter(help="The turn's points before this roll.")] = 0,
     score: Score = 0,
-    opponent: Opponent = 0,
-    rules: Rules = "standard",
+    opponent: Annotated[
+        list[str] | None,
+        Parameter(
+            help="An opponent's points. Repeat it for each, as they follow you in play.",
+            allow_leading_hyphen=True,
+        ),
+    ] = None,
+    farkles: Annotated[Whole, Parameter(help="Your farkles in a row, for the penalty.")] = 0,
+    seat: Seat = 0,
+    house: House = STANDARD,
     json: Json = False,
 ) -> None:
     """Rank the moves for a roll at a real table, by the chance of winning."""
-    from ...games.farkle import Farkle
-    from ...games.farkle.dice import read_dice, show_dice
-    from ...games.farkle.referee import position
-    from ...games.review import ranked, show_value
+    from ...games.farkle.dice import show_dice
+    from ...games.farkle.positions import position, read_scores
+    from ...games.review import ranking, show_value
 
-    game = Farkle(rules)
-    view = position(game._rules, score, opponent, dice=read_dice(" ".join(dice)), total=turn)
-    adviser = game.adviser()
-    advice, note = ranked(adviser, view), adviser.caveat(view)
+    game, others = house.game(), [each for text in opponent or ["0"] for each in read_scores(text)]
+    view = position(game._rules, score, others, " ".join(dice), turn, farkles, seat)
+    advice = ranking(game._adviser_for(len(view.scores)), view)
     if json:
         moves = [
-            {"keep": show_dice(each.move.keep), "action": each.move.action, "value": each.value}
+            game.encode(each.move) | {"keep": show_dice(each.move.keep), "value": each.value}
             for each in advice
         ]
-        print_json({"moves": moves, "unit": adviser.unit, "exact": not note, "note": note})
+        print_json(
+            {"moves": moves, "unit": advice.unit, "exact": advice.exact, "note": advice.note}
+        )
+        return
+    heading = f"Best first, by {advice.unit}. {advice.note or 'These are exact.'}"
+    out.print(heading if advice else "Farkle: nothing scores.")
+    for each in advice:
+        out.print(f"{show_value(each.value, advice.unit):>9}  {game.describe(view, each.move)}")
+
+
+@farkle.command
+def best_dice(file: str | None = None, /, *, house: House = STANDARD, json: Json = False) -> None:
+    """Pick the dice to bring, from those that you own, for the best mean turn.
+
+    Parameters
+    ----------
+    file
+        Rules whose `loaded` entries are all the dice that you own. Fair dice are always to be had.
+    """
+    from ...games.farkle import best_dice
+
+    if file and house.rules:
+        raise InputError("Give the rules either as FILE or with --rules, not both.")
+    best = best_dice(file or house.rules or "standard", read_settings(house.rule))
+    if json:
+        print_json(asdict(best))
         return
     out.print(
-        f"Best first, by {adviser.unit}. {note or ''}" if advice else "Farkle: nothing scores."
+        "Best first, by mean points a turn. "
+        + ("Every choice was tried, so this is exact." if best.exact else _SEARCHED)
     )
-    for each in advice:
-        out.print(f"{show_value(each.value, adviser.unit):>9}  {game.describe(view, each.move)}")
+    for dice, value in [(best.dice, best.turn_value), *best.runners_up]:
+        out.print(f"{value:>10,.2f}  " + ", ".join(f"{n} {name}" for name, n in dice.items()))
+
+
+@farkle.command
+def dice(*, json: Json = False) -> None:
+    """List the dice of Kingdom Come: Deliverance, which the rule `loaded` knows by name."""
+    import polars as pl
+
+    from ...games.farkle.loaded_dice import named_dice
+
+    rows = [
+        kind._asdict() | {"weights": list(map(int, kind.weights))} for kind in named_dice().values()
+    ]
+    print_table(pl.DataFrame(rows), json)
 
 
 @farkle.command
 def grade(
-    player: PlayerName, /, *, rules: StoredRules = None, runs: Runs = None, json: Json = False
+    player: PlayerName, /, *, house: House = STANDARD, runs: Runs = None, json: Json = False
 ) -> None:
     """A player's exact mean turn at level scores, and its costliest mistakes."""
     from ...common.user_code import blaming_user_code
     from ...games.farkle import as_strategy, mistakes, solve_turn, turn_value
-    from ...runtime.players import game_for, load_player
+    from ...runtime.players import load_player
 
-    game = game_for("farkle", rules, [player], runs)
+    game = house.game([player], runs)
     with blaming_user_code():
         strategy = as_strategy(load_player(game, player, runs=runs), game.rules.model_dump())
     value, optimum = turn_value(strategy), solve_turn(game.rules.model_dump()).turn_value
@@ -149,7 +244,7 @@ def grade(
 @farkle.command
 def card(
     *,
-    rules: Rules = "standard",
+    house: House = STANDARD,
     out: Annotated[Path | None, Parameter(help="Save it as an .html page to print.")] = None,
     json: Json = False,
 ) -> None:
@@ -160,8 +255,10 @@ def card(
     from .output import out as stdout
 
     path = out and output_path(out, (".html",))
-    made = best_card(rules)
-    title = f"Farkle, {Path(rules).stem} rules"
+    made = best_card(house.game()._rules)
+    title = f"Farkle, {Path(house.rules or 'standard').stem} rules" + "".join(
+        f", {each}" for each in house.rule or ()
+    )
     if path:
         from ...report.drawing import render
 
@@ -189,7 +286,7 @@ def train(
     games: Annotated[
         MaybeWhole, Parameter(help="Games of comparison (default: 200,000).")
     ] = 200_000,
-    rules: StoredRules = None,
+    house: House = STANDARD,
     seed: Seed = None,
     run: RunName = None,
     settings: Settings = None,
@@ -212,7 +309,8 @@ def train(
     from .train import print_trained, train_and_plot
 
     # A bad opponent is refused now, not after the training.
-    load_player(game_for("farkle", rules, [], runs), against, runs=runs)
+    load_player(house.game(), against, runs=runs)
+    rules: Any = house.game().rules if house.rule else house.rules
     if not 1 <= (games := games or 0) <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games:,}.")
     chosen = read_settings(settings) | ({"reward": reward} if reward else {})

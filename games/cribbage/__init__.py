@@ -3,6 +3,7 @@
 from .advice import Keep, discard, hand_values
 from .game import Cribbage
 from .grading import Grade, grade
+from .pegging_advice import Play, play
 from .problems import DiscardProblem, GameProblem, NetProblem, TableProblem
 from .rules import Rules
 from .scoring import Count, peg, score
@@ -17,6 +18,7 @@ __all__ = [
     "Keep",
     "Move",
     "NetProblem",
+    "Play",
     "Rules",
     "TableProblem",
     "View",
@@ -24,5 +26,6 @@ __all__ = [
     "grade",
     "hand_values",
     "peg",
+    "play",
     "score",
 ]

@@ -5,7 +5,7 @@ from 0 (ace) to 12 (king).
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 import numpy as np
 
@@ -70,10 +70,8 @@ def read_cards(
 
     If there are not `count` of them, the error calls them `what`.
     """
-    text = plain(cards if isinstance(cards, str) else " ".join(map(str, cards)))[:_MAX_CHARACTERS]
-    text = re.sub(r"\b(10|[a1-9tjqk]) ([cdhs])\b", r"\1\2", text.translate(_SYMBOLS))
     found: list[str] = []
-    for word in filter(None, _SEPARATORS.split(text)):
+    for word in words_of(cards):
         if word.upper() in NUMBER:
             found.append(word.upper())
             continue
@@ -86,11 +84,21 @@ def read_cards(
             letter = {"10": "t", "1": "a"}.get(typed, typed)
             found.append((letter + (suit_after or suit_before)).upper())
     check_distinct(found)
+    check_count(found, count, what)
+    return tuple(found)
+
+
+def words_of(cards: str | Iterable[str]) -> list[str]:
+    text = plain(cards if isinstance(cards, str) else " ".join(map(str, cards)))[:_MAX_CHARACTERS]
+    text = re.sub(r"\b(10|[a1-9tjqk]) ([cdhs])\b", r"\1\2", text.translate(_SYMBOLS))
+    return list(filter(None, _SEPARATORS.split(text)))
+
+
+def check_count(found: Sized, count: range | int | None, what: str) -> None:
     allowed = range(count, count + 1) if isinstance(count, int) else count
     if allowed is not None and len(found) not in allowed:
         wanted = allowed[0] if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
         raise InputError(f"{what} needs {wanted} card{'s' * (wanted != 1)}, not {len(found)}.")
-    return tuple(found)
 
 
 def check_distinct(cards: Iterable[str]) -> None:

@@ -1,6 +1,7 @@
 """Cribbage behind the Game interface."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,6 +19,7 @@ from .cards import RANKS, rank
 from .kernels.choosing import stack_players
 from .kernels.matches import MATCH_KERNEL, play_games
 from .kernels.tables import hand_tables
+from .master import Master
 from .net_player import NetPlayer
 from .players import GREEDY, RANDOM, Expert, heuristic_player, is_compiled
 from .referee import State
@@ -37,6 +39,7 @@ class Cribbage(Game[State, View, Move]):
         "net": lambda _: NetPlayer(trained("cribbage-nets")),
         "evolved": lambda _: heuristic_player(champion("cribbage-game")),
         "expert": lambda _: Expert(),
+        "master": lambda _: Master(),
     }
 
     def __init__(self, rules: RulesLike = "standard") -> None:
@@ -62,7 +65,11 @@ class Cribbage(Game[State, View, Move]):
         return Result.ranked_by(state.scores, state.scores)
 
     def adviser(self) -> Adviser[View, Move]:
-        return Expert()
+        return self._master
+
+    @cached_property
+    def _master(self) -> Master:
+        return Master()
 
     def show(self, view: View, names: Sequence[str]) -> list[str]:
         return show(checked(view, View), names)
@@ -81,7 +88,7 @@ class Cribbage(Game[State, View, Move]):
         return " ".join([verb, *(RANKS[rank(card)] for card in cards)])
 
     def _playtesters(self, seats: int, games: int) -> list[str]:
-        return ["expert"]
+        return ["master"]
 
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         return NetPlayer(Net.from_table(table, source), source)

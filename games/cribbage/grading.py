@@ -11,6 +11,7 @@ from ..playing import ask
 from .cards import DECK
 from .deals import deals_starting_with, deals_up_to_suit, is_held_out, map_all_deals
 from .kernels.tables import N_CUTS, THROWN_PLACES, chosen_hand_sums, hand_sums, hand_tables
+from .master import Master
 from .net_player import NetPlayer
 from .players import GREEDY, RANDOM, is_compiled
 from .referee import check
@@ -71,6 +72,12 @@ def mean_hand(player: Player[View, Move]) -> MeanHand:
         by_split = hand_sums(tables, deals)
         points = by_split.mean(axis=1) if player is RANDOM else by_split.max(axis=1)
         totals = _totals(deals, points, weights)
+    elif isinstance(player, Master):  # too slow for every deal, but it treats the suits alike
+        deals, weights = deals_up_to_suit()
+        by_role = [
+            chosen_hand_sums(tables, deals, player._splits(deals, role)) for role in (False, True)
+        ]
+        totals = _totals(deals, np.mean(by_role, axis=0), weights)
     elif isinstance(player, NetPlayer) or is_compiled(player):
         minds_the_crib = is_compiled(player) and player._kernel_player.throw_values.any()
         roles = (False, True) if minds_the_crib else (False,)

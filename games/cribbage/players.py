@@ -7,7 +7,7 @@ import numpy as np
 from ..fast_paths import FastPath
 from ..game import Advice, Adviser, Player, best_first
 from ..views import checked_to_move
-from .cards import as_numbers, rank
+from .cards import Cards, as_numbers, rank
 from .features import KEEP_FEATURES, PLAY_FEATURES, keep_features, throw_features
 from .kernels.choosing import (
     DiscardState,
@@ -17,6 +17,7 @@ from .kernels.choosing import (
     play_values,
     stack_players,
 )
+from .kernels.master_tables import UNKNOWN_RANK
 from .kernels.pegging import PeggingState, pack_cards, pack_unseen
 from .kernels.tables import hand_tables
 from .scoring import count_hand
@@ -51,7 +52,7 @@ class CompiledPlayer(Player[View, Move]):
             PLAYER_KERNELS.require(view.rules)  # a random choice suits any rules
         moves, seed = view.legal_moves(), np.uint64(rng.integers(2**63))
         if view.cut:
-            by_place = play_values(hand_tables(), self._stacked, _pegging_state(view), seed)
+            by_place = play_values(hand_tables(), self._stacked, pegging_state(view), seed)
             return best_first(moves, [by_place[view.hand.index(move.cards[0])] for move in moves])
         deals, state = as_numbers(view.hand)[None], _discard_state(view)
         _, by_split = choose_splits(hand_tables(), self._stacked, deals, state, seed)
@@ -59,6 +60,11 @@ class CompiledPlayer(Player[View, Move]):
 
     def move(self, view: View, rng: np.random.Generator) -> Move:
         return self._rank(view, rng)[0].move
+
+
+def thrown_ranks(discards: Cards) -> tuple[int, int]:
+    first, second = map(rank, discards) if discards else (UNKNOWN_RANK, UNKNOWN_RANK)
+    return first, second
 
 
 def _discard_state(view: View) -> DiscardState:
@@ -70,7 +76,7 @@ def _discard_state(view: View) -> DiscardState:
     )
 
 
-def _pegging_state(view: View) -> PeggingState:
+def pegging_state(view: View) -> PeggingState:
     assert view.seat is not None and view.cut
     own, other, target = view.seat, 1 - view.seat, view.rules.target
     seen = (*view.hand, *view.discards, *view.played[0], *view.played[1], view.cut)
@@ -87,6 +93,8 @@ def _pegging_state(view: View) -> PeggingState:
         other_played=pack_cards(reversed(view.played[other])),
         other_held=view.held[other],
         other_least_pips=view.least_pips[other],
+        own_played=pack_cards(reversed(view.played[own])),
+        thrown=thrown_ranks(view.discards),
     )
 
 

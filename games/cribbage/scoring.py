@@ -1,12 +1,13 @@
 """Scoring, itemised as players count aloud. The kernels are tested against this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from ...common.errors import InputError
-from .cards import JACK, Cards, check_distinct, pips, rank, read_cards, suit
+from .cards import JACK, Cards, check_count, pips, rank, suit
 from .rules import HAND_SIZE, MAX_COUNT, MIN_RUN
+from .typed_cards import Typed, read_groups
 
 _LONGEST_PILE = 13
 """Four aces, four twos, four threes and a four. No more cards fit within 31."""
@@ -89,19 +90,35 @@ def count_play(pile: Cards) -> Count:
 
 
 def score(hand: str | Iterable[str], cut: str | None = None, *, crib: bool = False) -> Count:
-    """Count four cards with the cut. With no `cut`, give five cards, of which it is the last."""
+    """Count four cards with the cut. With no `cut`, give five cards, of which it is the last.
+
+    Cards with no suits make no flush. A jack in the hand needs its suit and the cut's.
+    """
+    typed = read_groups(hand, cut)
+    held, starter = typed.groups
     if cut is None:
-        what = "With no cut named, a hand (four cards, then the cut)"
-        cards = read_cards(hand, HAND_SIZE + 1, what)
-    else:
-        cards = read_cards(hand, HAND_SIZE, "A hand") + read_cards(cut, 1, "The cut")
-        check_distinct(cards)
-    return count_hand(cards[:HAND_SIZE], cards[HAND_SIZE], is_crib=crib)
+        check_count(held, HAND_SIZE + 1, "With no cut named, a hand (four cards, then the cut)")
+        held, starter = held[:HAND_SIZE], held[HAND_SIZE:]
+    check_count(held, HAND_SIZE, "A hand")
+    check_count(starter, 1, "The cut")
+    jacks = [card for card in held if rank(card) == JACK and rank(starter[0]) != JACK]
+    if jacks and typed.made_up.intersection([*jacks, *starter]):
+        raise InputError("Give the suits of the jack and of the cut, which decide his nobs.")
+    count = count_hand(held, starter[0], is_crib=crib)
+    if typed.made_up.intersection(starter) and len(set(map(suit, held))) == 1:
+        raise InputError("Give the suit of the cut, which decides the flush.")
+    return _as_typed(count, typed)
 
 
 def peg(pile: str | Iterable[str]) -> Count:
-    """What the last card of the pile scores, without any go."""
-    cards = read_cards(pile, range(1, _LONGEST_PILE + 1), "A pile")
+    """What the last card of the pile scores, without any go. Suits may be left out."""
+    typed = read_groups(pile)
+    (cards,) = typed.groups
+    check_count(cards, range(1, _LONGEST_PILE + 1), "A pile")
     if (total := sum(map(pips, cards))) > MAX_COUNT:
         raise InputError(f"That pile counts {total}, and the count cannot pass {MAX_COUNT}.")
-    return count_play(cards)
+    return _as_typed(count_play(cards), typed)
+
+
+def _as_typed(count: Count, typed: Typed) -> Count:
+    return Count(tuple(replace(item, cards=typed.shown(item.cards)) for item in count.items))

@@ -5,8 +5,10 @@
 """
 
 from .advice import Turn, advise, as_strategy, play_turn, win_probability
+from .best_dice import BestDice, best_dice
 from .game import Farkle
 from .grading import mistakes
+from .loaded_moves import LoadedMove
 from .match_problem import MatchProblem
 from .moves import Move
 from .problems import TableProblem, TurnProblem
@@ -18,7 +20,9 @@ from .view import View
 from .win_rate import exact_win_rate
 
 __all__ = [
+    "BestDice",
     "Farkle",
+    "LoadedMove",
     "MatchProblem",
     "Move",
     "Rules",
@@ -30,6 +34,7 @@ __all__ = [
     "View",
     "advise",
     "as_strategy",
+    "best_dice",
     "exact_win_rate",
     "keeps",
     "load_rules",

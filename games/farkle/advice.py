@@ -1,6 +1,6 @@
 """Questions that a person or a program asks about one position or one player."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,21 +8,22 @@ import polars as pl
 
 from ...common.errors import InputError
 from ...evolution.streams import check_seed, stream
-from ..game import Advice, Player
+from ..game import Player
 from ..luck import Luck
 from ..playing import ask, game_seeds
+from ..review import Ranking, ranking
 from . import fast_paths
+from .advisers import table_chances
 from .compiled_player import is_compiled
-from .dice import ALL_DICE, read_dice
+from .dice import ALL_DICE
 from .game import Farkle
-from .game_solver import turn_chances
 from .kernels.matches import first_turns
 from .kernels.move_table import DICE_AXIS, decode_moves, encode_moves, move_table_of
 from .kernels.seating import PlayerKind
-from .moves import Move, check_move, dice_left
-from .referee import position
+from .moves import Move
+from .positions import position
+from .referee import is_farkle, rolled
 from .rules import RulesLike, load_rules
-from .scoring import keeps_of
 from .strategy import Strategy
 from .view import View
 
@@ -34,29 +35,36 @@ PYTHON_SLOWDOWN = 200
 """`turn_scores` gives a player that is not compiled this many times fewer turns."""
 
 
-def win_probability(score: int = 0, opponent: int = 0, rules: RulesLike = "standard") -> float:
+def win_probability(
+    score: int = 0, opponent: int = 0, rules: RulesLike = "standard", *, seat: int = 0
+) -> float:
     """The chance of the player about to start a turn, if both play perfectly.
 
-    It leaves out the three-farkle penalty.
+    It leaves out the three-farkle penalty. `seat` says whose loaded dice the player has.
     """
-    _, if_rolled = turn_chances(position(load_rules(rules), score, opponent))
-    return float(if_rolled[0, ALL_DICE])
+    view = position(load_rules(rules), score, opponent, seat=seat)
+    _, if_rolled = table_chances(view)
+    return float(if_rolled[0, -1])
 
 
 def advise(
     dice: str | Iterable[int],
     turn: int = 0,
     score: int = 0,
-    opponent: int = 0,
+    opponent: int | Sequence[int] = 0,
     rules: RulesLike = "standard",
-) -> list[Advice[Move]]:
+    *,
+    farkles: int = 0,
+    seat: int = 0,
+) -> Ranking[Move]:
     """The moves for a roll, best first, with `turn` points at stake before it. A farkle has none.
 
     A value is the chance of winning, or mean points where the rules are too large to solve.
+    Several opponents are listed as they follow in play. `farkles` are the player's own, in a row.
     """
     game = Farkle(rules)
-    view = position(game._rules, score, opponent, dice=read_dice(dice), total=turn)
-    return game.adviser().rank(view, np.random.default_rng(0))
+    view = position(game._rules, score, opponent, dice, total=turn, farkles=farkles, seat=seat)
+    return ranking(game._adviser_for(len(view.scores)), view)
 
 
 @dataclass(frozen=True)
@@ -79,20 +87,20 @@ def play_turn(
 ) -> Turn:
     """One turn of a player, or a built-in's name, that has `score` and leads by `advantage`."""
     game = Farkle(rules)
-    fast_paths.TURN_SIMULATOR.require(game._rules)
+    (fast_paths.LOADED_SOLVER if game._rules.loaded else fast_paths.TURN_SIMULATOR).require(
+        game._rules
+    )
     player = game.player(player) if isinstance(player, str) else player
     view, luck = position(game._rules, score, score - advantage), Luck(check_seed(seed))
-    count, rolls, rng = ALL_DICE, [], stream(seed, 0, "player")
-    while True:
-        dice = tuple(sorted(luck.dice(0, view.rolls, count)))
-        if not (keeps := keeps_of(dice, view.rules)):
-            return Turn(0, (*rolls, (dice, None)))
-        move = _ask_checked(player, replace(view, dice=dice), rng)
-        rolls.append((dice, move))
-        view = replace(view, total=view.total + keeps[move.keep], rolls=view.rolls + 1)
+    hand, rolls, rng = view.rules._hand(0), [], stream(seed, 0, "player")
+    while not is_farkle(view := rolled(view, hand, luck)):
+        move = _ask_checked(player, view, rng)
+        rolls.append((view.dice, move))
+        total, hand = view.total + view._points(move), view._dice_after(move)
         if move.action == "bank":
-            return Turn(view.total, tuple(rolls))
-        count = dice_left(dice, move.keep)
+            return Turn(total, tuple(rolls))
+        view = replace(view, total=total, rolls=view.rolls + 1)
+    return Turn(0, (*rolls, (view.dice, None)))
 
 
 def as_strategy(player: Player[View, Move], rules: RulesLike = "standard") -> Strategy:
@@ -134,9 +142,7 @@ def as_strategy(player: Player[View, Move], rules: RulesLike = "standard") -> St
 
 def _ask_checked(player: Player[View, Move], view: View, rng: np.random.Generator) -> Move:
     """The player's move. An illegal one raises InputError."""
-    move = ask(player, view, rng, Move)
-    check_move(move, view.dice, view.total, view.rules, view.least_bank)
-    return move
+    return view._checked_move(ask(player, view, rng, Move))
 
 
 def _move_codes(

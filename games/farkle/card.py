@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from .dice import ALL_DICE, DICE_COUNTS, Dice
+from . import fast_paths
+from .dice import DICE_COUNTS, Dice
 from .game_solver import why_not_exact, why_too_large
 from .kernels.move_table import MoveTable, decode_moves, encode_moves
 from .kernels.turn_values import visit_chances
@@ -90,6 +91,7 @@ def card_of(strategy: Strategy) -> Card:
 def best_card(rules: RulesLike) -> BestCard:
     """The card of the best turn, graded over the whole game too."""
     rules = load_rules(rules)
+    fast_paths.CARD.require(rules)
     best = solve_turn(rules)
     card, win_rate, notes = card_of(best.strategy), None, []
     value = turn_value(card.strategy)
@@ -163,8 +165,10 @@ def _banking_table(move_table: MoveTable, bank_from: list[int]) -> pl.DataFrame:
     totals = [
         _in_points(move_table, total, "never") if total > move_table.least_total[dice] else "always"
         for dice, total in zip(DICE_COUNTS, bank_from, strict=True)
+        if dice in move_table.dice_counts
     ]
-    dice_left = [*map(str, range(1, ALL_DICE)), f"{ALL_DICE} (hot dice)"]
+    all_dice = move_table.rules.dice
+    dice_left = [*map(str, range(1, all_dice)), f"{all_dice} (hot dice)"]
     return pl.DataFrame({"dice left": dice_left, "bank from": totals})
 
 

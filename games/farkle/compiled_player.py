@@ -8,6 +8,7 @@ import numpy as np
 from ...common.errors import InputError
 from ..game import Player
 from ..views import checked_to_move
+from . import fast_paths
 from .kernels.choosing import choose_for_rolls
 from .kernels.move_table import MoveTable, move_table_of
 from .kernels.seating import PackedPlayer, seating_of, turn_cache_for
@@ -24,7 +25,7 @@ class CompiledPlayer(Player[View, Move]):
         """This player as arrays. It raises InputError if it cannot play under these rules."""
 
     def move(self, view: View, rng: np.random.Generator) -> Move:
-        view = checked_with_roll(view)
+        view = checked_with_fair_dice(view)
         move_table = move_table_of(view.rules)
         roll = move_table.scoring_roll(view.dice)
         return move_table.move(roll, int(self._move_codes(view, np.array([roll]), rng)[0]))
@@ -50,6 +51,12 @@ def checked_with_roll(view: View) -> View:
     view = checked_to_move(view, View)
     if not view.dice:
         raise InputError("The view has no dice, so there is no move to make.")
+    return view
+
+
+def checked_with_fair_dice(view: View) -> View:
+    view = checked_with_roll(view)
+    fast_paths.require_fair_dice(view.rules, "This player")
     return view
 
 

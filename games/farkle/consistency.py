@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ..views import check_range, impossible
 from .kernels.move_table import NEVER, move_table_of
 from .rules import FARKLES_FOR_PENALTY, HIGHEST_SCORE, LOWEST_SCORE, MAX_SEATS, MAX_TURNS
+from .typed_rolls import check_roll, check_size
 
 if TYPE_CHECKING:
     from .view import View
@@ -22,6 +23,7 @@ def completed(view: "View") -> "View":
     if view.closer is not None:
         check_range("closer", view.closer, range(seats))
     _check_points(view)
+    _check_dice(view)
     if view.to_move is None:
         return view
     turn = view.turn or view.to_move
@@ -31,6 +33,15 @@ def completed(view: "View") -> "View":
             f"but to_move is {view.to_move}"
         )
     return replace(view, turn=turn, closer=_closer(view))
+
+
+def _check_dice(view: "View") -> None:
+    if view.dice:
+        check_size(view.dice, view.rules)
+    if view.kinds and not view.rules.loaded:
+        raise impossible("it has `kinds`, but the rules have no loaded dice")
+    if view.kinds:
+        check_roll(view.dice, view.kinds, view.rules._hand(view._mover))
 
 
 def _check_points(view: "View") -> None:

@@ -15,7 +15,7 @@ Dice = tuple[int, ...]
 SIDES = 6
 FACES = range(1, SIDES + 1)
 ALL_DICE = 6
-"""How many dice a turn starts with."""
+"""The most dice that a turn starts with."""
 DICE_COUNTS = range(1, ALL_DICE + 1)
 """How many dice a roll may have."""
 
@@ -23,10 +23,14 @@ DICE_COUNTS = range(1, ALL_DICE + 1)
 _SYMBOLS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f\u20e3\ufeff")
 
 
+def digits_of(text: str) -> str:
+    return plain(text).translate(_SYMBOLS)
+
+
 def read_dice(dice: str | Iterable[int]) -> Dice:
     """Dice from `1 1 5`, `115`, `1,1,5`, `⚀⚀⚄` or a list of faces."""
     if isinstance(dice, str):
-        faces = list(re.sub(r"[\s,;/|+\-\[\]()]", "", plain(dice).translate(_SYMBOLS)))
+        faces = list(re.sub(r"[\s,;/|+\-\[\]()]", "", digits_of(dice)))
     else:
         faces = [str(face) for face in dice]
     for face in faces:
@@ -38,8 +42,8 @@ def read_dice(dice: str | Iterable[int]) -> Dice:
 
 
 def show_dice(dice: Dice) -> str:
-    """The faces as digits, such as `115`."""
-    return "".join(map(str, dice))
+    """The faces as digits, such as `115`. A wild face is W."""
+    return "".join(str(face or "W") for face in dice)
 
 
 def count_dice(count: int) -> str:

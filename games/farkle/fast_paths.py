@@ -1,11 +1,21 @@
 """The rules that each of Farkle's kernels and solvers supports.
 
 The referee follows every rule. Under a rule that is not listed for it here, a kernel of whole games
-gives way to the referee, and any other code refuses. The compiled players' fixed policies need no
-list: they claim no values, and the referee checks each of their moves.
+gives way to the referee, and any other code refuses. The compiled players' fixed policies claim no
+values, and the referee checks each of their moves, so they refuse only loaded dice.
 """
 
-from ..fast_paths import FastPath
+from ...common.errors import InputError
+from ...common.settings import Settings
+from .. import fast_paths
+
+
+class FastPath(fast_paths.FastPath):
+    def require(self, rules: Settings) -> None:
+        if "loaded" not in self.supported:
+            require_fair_dice(rules, self.name)
+        super().require(rules)
+
 
 _SCORING = frozenset(
     {
@@ -20,9 +30,11 @@ _SCORING = frozenset(
         "low_run",
         "high_run",
         "no_score",
+        "sets",
+        "dice",
     }
 )
-"""The points of each keep, which all the code reads from the move table."""
+"""The dice and the points of each keep, which all the code reads from the move table."""
 _BANKING = frozenset({"min_bank", "must_roll_hot_dice"})
 _WHOLE_GAME = frozenset({"target", "opening", "final_round", "three_farkle_penalty"})
 
@@ -38,6 +50,20 @@ EXACT_WIN_RATE = FastPath("The exact win rate", _SCORING | _BANKING | _WHOLE_GAM
 MATCHES = FastPath("The match kernel", _SCORING | _BANKING | _WHOLE_GAME)
 TRAINING = FastPath("Training", _SCORING | _BANKING | _WHOLE_GAME)
 
+CARD = FastPath("A card", _SCORING | _BANKING | _WHOLE_GAME)
+LOADED_SOLVER = FastPath(
+    "The solver for loaded dice", _SCORING | _BANKING | _WHOLE_GAME | {"loaded"}
+)
+
 # Two faster kernels for special cases, which give way to the match kernel.
 THRESHOLD_MATCHES = FastPath("The threshold kernel", _SCORING | {"min_bank", "target", "opening"})
 HEURISTIC_MATCHES = FastPath("The generation kernel", _SCORING | _BANKING | {"target", "opening"})
+
+
+def require_fair_dice(rules: Settings, what: str) -> None:
+    if getattr(rules, "loaded", ()):
+        raise InputError(
+            f"{what} cannot tell dice apart, so it does not support the rule loaded. With loaded "
+            "dice there are the players random, max-turn and perfect, and the commands solve, "
+            "advise and best-dice."
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 import polars as pl
@@ -11,16 +11,20 @@ from ...common.errors import InputError
 from ..game import Adviser, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
+from ..playing import AnyMove
 from ..results import Result, Results
 from ..shipped import champion, trained
-from ..views import checked
+from ..views import checked, decode
 from . import fast_paths, referee
+from .advisers import LoadedMaxTurn, WholeGame
 from .compiled_player import is_compiled
 from .dice import count_dice, show_dice
 from .game_solver import why_not_exact, why_too_large, win_chances_of
 from .kernels.matches import play_match
 from .kernels.move_table import move_table_of
-from .moves import Move, check_move, dice_left
+from .loaded_moves import LoadedMove
+from .loaded_solver import loaded_win_chances
+from .moves import Move
 from .players import DQN, NAIVE, HeuristicPlayer, MaxTurn, NetPlayer, Perfect, Random, Threshold
 from .rules import MAX_SEATS, Rules, RulesLike, load_rules
 from .strategy_file import read_strategy
@@ -41,18 +45,20 @@ class Farkle(Game[View, View, Move]):
     seats = range(2, MAX_SEATS + 1)
     _solving_players = ("perfect",)
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
-        "random": lambda _: Random(),
+        "random": lambda rules: AnyMove() if rules.loaded else Random(),
         "naive": lambda _: NAIVE,
         "threshold": _threshold,
-        "max-turn": lambda _: MaxTurn(),
+        "max-turn": lambda rules: LoadedMaxTurn() if rules.loaded else MaxTurn(),
         "dqn": lambda _: NetPlayer(trained(DQN)),
         "evolved": lambda _: HeuristicPlayer(champion("farkle-match")),
-        "perfect": Perfect,
+        "perfect": lambda rules: WholeGame(rules) if rules.loaded else Perfect(rules),
     }
 
     def __init__(self, rules: RulesLike = "standard") -> None:
         self.rules = self._rules = load_rules(rules)
         self._move_table = move_table_of(self._rules)
+        if self._rules.loaded:
+            self._default_opponent = self._playtesters(2, 0)[-1]
 
     def start(self, seats: int, luck: Luck) -> View:
         self.check_seats(seats)
@@ -65,8 +71,7 @@ class Farkle(Game[View, View, Move]):
         return replace(state, seat=seat)
 
     def check(self, view: View, move: Move) -> None:
-        view = checked(view, View)
-        check_move(move, view.dice, view.total, view.rules, view.least_bank)
+        checked(view, View)._checked_move(move)
 
     def apply(self, state: View, move: Move, luck: Luck) -> View:
         return referee.apply(checked(state, View), move, luck)
@@ -76,7 +81,25 @@ class Farkle(Game[View, View, Move]):
         return Result.ranked_by(scores, scores)
 
     def adviser(self) -> Adviser[View, Move]:
-        return MaxTurn() if why_too_large(self._rules) else Perfect(self._rules)
+        return cast(Any, self.player("max-turn" if why_too_large(self._rules) else "perfect"))
+
+    def _adviser_for(self, seats: int) -> Adviser[View, Move]:
+        if why_too_large(self._rules) or (seats == 2 and not self._rules.three_farkle_penalty):
+            return self.adviser()
+        return WholeGame(self._rules)
+
+    def player(self, name: str) -> Player[View, Move]:
+        player = super().player(name)
+        if is_compiled(player):
+            fast_paths.require_fair_dice(self._rules, name.strip())
+        return player
+
+    def decode_move(self, data: Any) -> Move:
+        is_loaded = isinstance(data, Mapping) and data.get("kinds")
+        return decode(LoadedMove if is_loaded else Move, data, "move")
+
+    def _resolved(self, state: View, move: Any) -> Move:
+        return state._checked_move(move) if self._rules.loaded else move
 
     def show(self, view: View, names: Sequence[str]) -> list[str]:
         return show(checked(view, View), names)
@@ -84,7 +107,7 @@ class Farkle(Game[View, View, Move]):
     def situation(self, view: View) -> str:
         view = checked(view, View)
         scores = f"{view.score:,} to {view.opponent:,}"
-        return f"{show_dice(view.dice)} with {view.total:,} at stake, at {scores}"
+        return f"{show_dice(view._symbols())} with {view.total:,} at stake, at {scores}"
 
     def describe(self, view: View, move: Move) -> str:
         return describe(checked(view, View), move)
@@ -96,32 +119,34 @@ class Farkle(Game[View, View, Move]):
         return read_move(checked(view, View), text)
 
     def _move_kind(self, view: View, move: Move) -> str:
-        left = count_dice(dice_left(view.dice, move.keep))
+        left = count_dice(len(view._dice_after(move)))
         return f"bank with {left} left" if move.action == "bank" else f"roll {left}"
 
     def _playtesters(self, seats: int, games: int) -> list[str]:
-        return (
-            ["evolved", "perfect"] if seats == 2 and not why_too_large(self._rules) else ["evolved"]
-        )
+        quick = "max-turn" if self._rules.loaded else "evolved"
+        return [quick, "perfect"] if seats == 2 and not why_too_large(self._rules) else [quick]
 
     def _solve(self, seats: int) -> tuple[float, int]:
         """Its states are the pairs of scores at which a turn may begin."""
         reason = "Exact play is for two seats." if seats != 2 else why_not_exact(self._rules)
         if reason:
             raise InputError(f"farkle cannot be solved. {reason}")
-        wins = win_chances_of(self._rules).wins
+        rules = self._rules
+        wins = (loaded_win_chances(rules, 0, 1) if rules.loaded else win_chances_of(rules)).wins
         return float(wins[0, 0]), wins.size
 
     def _exact_value(self, player: Player[View, Move], seats: int) -> float:
-        return exact_win_rate(player, Perfect(self._rules), self._rules)
+        return exact_win_rate(player, self.player("perfect"), self._rules)
 
     def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
+        fast_paths.require_fair_dice(self._rules, source)
         if "design" in table.columns:
             return NetPlayer(Net.from_table(table, source), source)
         return read_strategy(table, self._move_table, source)
 
     def _check_player(self, player: Player[View, Move]) -> None:
         if is_compiled(player):
+            fast_paths.require_fair_dice(self._rules, "A stored player")
             player._pack(self._move_table)
 
     def _play_compiled(

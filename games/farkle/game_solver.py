@@ -11,6 +11,7 @@ from .kernels.game_solver import solve
 from .kernels.move_table import move_table_of
 from .kernels.turn_state import kernel_rules_of, solved_scores, standing_of
 from .kernels.win_chances import WinChances, chances_after_turn, rolling_chances, unsolved
+from .loaded_solver import why_too_many_dice
 from .rules import Rules
 from .view import View
 
@@ -22,6 +23,8 @@ METHOD_VERSION = 1
 
 def why_too_large(rules: Rules) -> str | None:
     """The reason that the game is too large to solve, or None if it is not."""
+    if rules.loaded:
+        return why_too_many_dice(rules)
     move_table = move_table_of(rules)
     if move_table.steps(max(rules.target, rules.opening, rules.min_bank)) <= MAX_GOAL:
         return None
@@ -50,7 +53,7 @@ def win_chances_of(rules: Rules) -> WinChances:
     solved = cached(
         "farkle", lambda: {"wins": solve(chances)}, version=METHOD_VERSION, inputs=inputs
     )
-    return chances._replace(wins=solved["wins"])
+    return chances._replace(wins=solved["wins"], other_wins=solved["wins"])
 
 
 def turn_chances(view: View) -> tuple[np.ndarray, np.ndarray]:

@@ -8,14 +8,15 @@ import polars as pl
 from ...evolution.genes import Reals
 from ..contest import GameContest
 from . import fast_paths
-from .dice import ALL_DICE, DICE_COUNTS, Dice, count_dice
+from .dice import DICE_COUNTS, Dice, count_dice
 from .game import Farkle
 from .game_solver import why_not_exact
+from .kernels.heuristic import for_dice
 from .kernels.heuristic_matches import play_generation
 from .kernels.move_table import move_table_of
 from .players import HeuristicPlayer, Perfect
+from .positions import position
 from .problems import MAX_NERVE
-from .referee import position
 from .rules import RulesLike, load_rules
 from .scoring import keeps_of
 from .turn_solver import solve_turn
@@ -56,6 +57,7 @@ class MatchProblem(GameContest):
 
     def __init__(self, rules: RulesLike = "standard") -> None:
         self.rules = self._rules = load_rules(rules)
+        fast_paths.require_fair_dice(self._rules, self.name)
         self.game = Farkle(self._rules)
         by_dice = {
             "hope": (0.0, move_table_of(self._rules).largest_gain),
@@ -84,10 +86,11 @@ class MatchProblem(GameContest):
     ) -> np.ndarray:
         if opponents is None or fast_paths.HEURISTIC_MATCHES.unsupported(self._rules):
             return super()._play(genomes, opponents, lineups, seeds)
+        move_table = move_table_of(self._rules)
         return play_generation(
-            move_table_of(self._rules),
-            genomes=self.genes.check(genomes),
-            opponents=self.genes.check(opponents),
+            move_table,
+            genomes=for_dice(self.genes.check(genomes), move_table),
+            opponents=for_dice(self.genes.check(opponents), move_table),
             lineups=lineups,
             seeds=seeds,
         )
@@ -112,7 +115,8 @@ class MatchProblem(GameContest):
         lines = ["Its value is its share of wins against perfect play, seats averaged."]
         for standing, *totals in self._banking_table(genome).iter_rows():
             lines.append(
-                f"At {standing}, with 1 to 5 dice left, it banks from {', '.join(totals)}."
+                f"At {standing}, with 1 to {len(totals)} dice left, "
+                f"it banks from {', '.join(totals)}."
             )
         return lines
 
@@ -123,7 +127,7 @@ class MatchProblem(GameContest):
     def _banking_table(self, genome: np.ndarray) -> pl.DataFrame:
         """A row for each of a few scores: the total from which the player banks, by dice left."""
         move_table, player = move_table_of(self._rules), self.player(genome)
-        step, counts = move_table.step, range(1, ALL_DICE)
+        step, counts = move_table.step, range(1, self._rules.dice)
         # By dice left, a roll whose only keep is one die, so that the only choice is when to bank.
         rolls = {
             len(roll) - 1: roll

@@ -25,9 +25,9 @@ class Move:
         return f"keep {show_dice(self.keep)}, {self.action}"
 
 
-def dice_left(roll: Dice, keep: Dice) -> int:
-    """How many dice roll next. Keeping every die is called hot dice, and brings back all six."""
-    return len(roll) - len(keep) or ALL_DICE
+def dice_left(roll: Dice, keep: Dice, all_dice: int = ALL_DICE) -> int:
+    """How many dice roll next. Keeping every die is called hot dice, and brings them all back."""
+    return len(roll) - len(keep) or all_dice
 
 
 def must_roll(roll: Dice, keep: Dice, rules: Rules) -> bool:
@@ -51,10 +51,15 @@ def check_move(move: Move, roll: Dice, total: int, rules: Rules, least_bank: int
         return
     if move.keep not in keeps_of(roll, rules):
         reason = why_not(move.keep, roll)
-    elif move.action != "bank":
-        reason = "the action is roll or bank"
-    elif must_roll(roll, move.keep, rules):
-        reason = "hot dice must be rolled"
     else:
-        reason = f"it takes {least_bank:,} points to bank"
+        reason = why_not_bank(move, roll, rules, least_bank)
     raise InputError(f"From {show_dice(roll)} you cannot {move}: {reason}.")
+
+
+def why_not_bank(move: Move, roll: Dice, rules: Rules, least_bank: int) -> str:
+    """The reason that a move is illegal, although its keep scores."""
+    if move.action != "bank":
+        return "the action is roll or bank"
+    if must_roll(roll, move.keep, rules):
+        return "hot dice must be rolled"
+    return f"it takes {least_bank:,} points to bank"

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...common.errors import InputError
-from ..game import WINNING, Advice, Adviser, best_first
+from ..game import WINNING, Advice, Adviser
 from ..learning.nets import Net
 from ..views import checked
-from .compiled_player import CompiledPlayer, checked_with_roll
+from .advisers import ranked_by
+from .compiled_player import CompiledPlayer, checked_with_fair_dice
 from .dice import ALL_DICE
 from .game_solver import turn_chances, why_not_exact, win_chances_of
 from .kernels.choosing import ACTIONS, INPUTS
+from .kernels.heuristic import for_dice
 from .kernels.move_table import NEVER, MoveTable, move_table_of
 from .kernels.seating import PackedPlayer, PlayerKind
-from .moves import Move, dice_left
+from .moves import Move
 from .rules import MAX_TARGET, RulesLike, load_rules
-from .scoring import keeps_of
 from .turn_solver import solution_of
 from .view import View
 
@@ -54,7 +55,8 @@ class Threshold(CompiledPlayer):
 
     def _pack(self, move_table: MoveTable) -> PackedPlayer:
         behind = NEVER if self.behind is None else self.behind
-        thresholds = [move_table.steps(self.points), self.dice, behind]
+        dice = self.dice + (self.dice >= move_table.rules.dice) * (ALL_DICE - move_table.rules.dice)
+        thresholds = [move_table.steps(self.points), dice, behind]
         return PackedPlayer(PlayerKind.THRESHOLD, np.array(thresholds, np.float32))
 
 
@@ -71,7 +73,7 @@ class HeuristicPlayer(CompiledPlayer):
         self._genes = genome.astype(np.float32)
 
     def _pack(self, move_table: MoveTable) -> PackedPlayer:
-        return PackedPlayer(PlayerKind.HEURISTIC, self._genes)
+        return PackedPlayer(PlayerKind.HEURISTIC, for_dice(self._genes, move_table))
 
 
 class NetPlayer(CompiledPlayer):
@@ -95,12 +97,11 @@ class MaxTurn(CompiledPlayer, Adviser[View, Move]):
         return solution_of(move_table).strategy._pack(move_table)
 
     def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Move]]:
-        view = checked_with_roll(view)
-        move_table, moves = move_table_of(view.rules), _largest_banks_first(view)
-        totals, left, banks = _outcomes(view, moves)
-        values = solution_of(move_table)._worth
-        if_rolled = values[np.minimum(totals, len(values) - 1), left]
-        return best_first(moves, np.where(banks, totals * move_table.step, if_rolled))
+        view = checked_with_fair_dice(view)
+        move_table = move_table_of(view.rules)
+        if_rolled, first = solution_of(move_table)._worth, view.total // move_table.step
+        if_banked = (first + np.arange(move_table.arrays.gain.max() + 1)) * move_table.step
+        return ranked_by(view, if_banked, if_rolled[min(first, len(if_rolled) - 1) :], first)
 
     def caveat(self, view: View) -> str:
         return "These values are mean points for the turn. They take no account of the scores."
@@ -121,30 +122,11 @@ class Perfect(CompiledPlayer, Adviser[View, Move]):
         return PackedPlayer(PlayerKind.PERFECT)
 
     def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Move]]:
-        view = checked_with_roll(view)
-        moves = _largest_banks_first(view)
-        if_banked, if_rolled = turn_chances(view)
-        totals, left, banks = _outcomes(view, moves)
-        totals = np.minimum(totals, len(if_banked) - 1)
-        return best_first(moves, np.where(banks, if_banked[totals], if_rolled[totals, left]))
+        view = checked_with_fair_dice(view)
+        return ranked_by(view, *turn_chances(view))
 
     def caveat(self, view: View) -> str | None:
         view = checked(view, View)
         if len(view.scores) > 2:
             return "It plays as if the leader were its only opponent, so it is not exact."
         return why_not_exact(view.rules)
-
-
-def _largest_banks_first(view: View) -> list[Move]:
-    """The legal moves, in the order in which to rank those of equal value, such as sure wins."""
-    keeps = keeps_of(view.dice, view.rules)
-    return sorted(view.legal_moves(), key=lambda move: (move.action != "bank", -keeps[move.keep]))
-
-
-def _outcomes(view: View, moves: list[Move]) -> tuple[np.ndarray, list[int], list[bool]]:
-    """Each move's turn total in steps, its dice left, and whether it banks."""
-    keeps = keeps_of(view.dice, view.rules)
-    points = np.array([view.total + keeps[move.keep] for move in moves], int)
-    left = [dice_left(view.dice, move.keep) for move in moves]
-    banks = [move.action == "bank" for move in moves]
-    return points // move_table_of(view.rules).step, left, banks

@@ -134,7 +134,7 @@ class TableProblem(_OneTurn):
             names=names,
             columns={
                 "dice": dice,
-                "dice_rolled": move_table.arrays.dice.tolist(),
+                "dice_rolled": [len(roll) for roll in move_table.rolls],
                 "chance": move_table.arrays.chance.tolist(),
             },
         )
@@ -156,8 +156,8 @@ class TableProblem(_OneTurn):
         keeps, banks = decode_moves(self.player(genome)._moves[-1])
         dice_left = arrays.dice_left[np.arange(len(keeps)), keeps]
         lines = ["It cannot see the turn total. Whatever is at stake:"]
-        for count in DICE_COUNTS:
-            if np.any(rolls := dice_left == count):
+        for place, count in self._move_table.dice_counts.items():
+            if np.any(rolls := dice_left == place):
                 share = np.average(banks[rolls], weights=arrays.chance[rolls])
                 lines.append(f"With {count_dice(count)} left, it banks on {share:.0%} of rolls.")
         return lines
@@ -191,7 +191,8 @@ class TurnProblem(_OneTurn):
     def _hope_and_nerve(self, genomes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The two halves of one genome or of many, as the kernels take them: hope is in steps."""
         hope, nerve = genomes[..., :ALL_DICE] / self._move_table.step, genomes[..., ALL_DICE:]
-        return hope.astype(np.float32), nerve.astype(np.float32)
+        by_dice = self._move_table.by_dice
+        return by_dice(hope).astype(np.float32, "C"), by_dice(nerve).astype(np.float32, "C")
 
     def player(self, genome: np.ndarray) -> Strategy:
         move_table = self._move_table
@@ -231,7 +232,10 @@ def banking_rule(bank_from: Mapping[int, int | None], move_table: MoveTable) -> 
     def advice(count: int, total: int | None) -> str:
         if total is None:
             return "always roll"
-        always = move_table.steps(total) <= move_table.least_total[count]
+        always = (
+            move_table.steps(total)
+            <= move_table.least_total[count % move_table.rules.dice or ALL_DICE]
+        )
         return "always bank" if always else f"bank from {total:,} points"
 
     return [

@@ -6,13 +6,17 @@ from functools import lru_cache
 from itertools import combinations, permutations
 from types import MappingProxyType
 
-from .dice import ALL_DICE, FACES, Dice, read_dice
+from .dice import FACES, Dice
+from .loaded_dice import WILD
 from .rules import Rules, RulesLike, load_rules
+from .sets import dice_matching
+from .typed_rolls import read_symbols
 
 # What four, five and six of a kind score: as multiples of the triple, or under `flat` in points.
 _MULTIPLES = {"none": (0, 0, 0), "add": (2, 3, 4), "double": (2, 4, 8)}
 _FLAT = (1000, 2000, 3000)
 
+SMALLEST_WILD_SET = 3
 _CACHED_RULES = 32
 _DISTINCT_ROLLS = 923
 """Of one to six dice."""
@@ -27,7 +31,9 @@ def _sets(rules: Rules) -> Iterator[tuple[Dice, int]]:
     yield (1, 2, 3, 4, 5, 6), rules.straight
     for face, triple in zip(FACES, rules.triples, strict=True):
         yield (face,) * 3, triple
-        if rules.of_a_kind == "flat":
+        if not isinstance(rules.of_a_kind, str):
+            larger_sets = rules.of_a_kind
+        elif rules.of_a_kind == "flat":
             larger_sets = _FLAT
         else:
             larger_sets = [triple * multiple for multiple in _MULTIPLES[rules.of_a_kind]]
@@ -39,17 +45,31 @@ def _sets(rules: Rules) -> Iterator[tuple[Dice, int]]:
         yield faces * 3, rules.two_triples
     for four, pair in permutations(FACES, 2):
         yield (four,) * 4 + (pair,) * 2, rules.four_and_pair
+    for pattern, points in rules.sets:
+        yield from ((dice, points) for dice in dice_matching(pattern))
+
+
+def _with_wilds(dice: Dice) -> set[Dice]:
+    """The set, with wild faces in place of any of its dice."""
+    if len(dice) < SMALLEST_WILD_SET:
+        return {dice}
+    sizes = range(len(dice) + 1)
+    return {(WILD,) * (len(dice) - n) + rest for n in sizes for rest in combinations(dice, n)}
 
 
 @lru_cache(maxsize=_CACHED_RULES)
-def _keep_points(rules: Rules) -> dict[Dice, int]:
+def keep_points(rules: Rules) -> dict[Dice, int]:
     """Every group of dice that splits into sets with none left over, at its best split."""
-    sets = [(dice, points) for dice, points in _sets(rules) if points]
+    has_wilds, sets = any(each.wild for each in rules.loaded), dict[Dice, int]()
+    for dice, points in _sets(rules):
+        for each in _with_wilds(tuple(sorted(dice))) if has_wilds else [dice]:
+            if points > sets.get(each, 0):
+                sets[each] = points
     best: dict[Dice, int] = {(): 0}
-    for size in range(ALL_DICE):
+    for size in range(rules.dice):
         for kept in [kept for kept in best if len(kept) == size]:
-            for dice, points in sets:
-                if size + len(dice) <= ALL_DICE:
+            for dice, points in sets.items():
+                if size + len(dice) <= rules.dice:
                     joined = tuple(sorted(kept + dice))
                     best[joined] = max(best.get(joined, 0), best[kept] + points)
     del best[()]
@@ -59,14 +79,14 @@ def _keep_points(rules: Rules) -> dict[Dice, int]:
 @lru_cache(maxsize=_CACHED_RULES * _DISTINCT_ROLLS)
 def keeps_of(roll: Dice, rules: Rules) -> Mapping[Dice, int]:
     """Each legal keep and its points, fewest dice first, then most points. A farkle has none."""
-    points = _keep_points(rules)
+    points = keep_points(rules)
     legal: dict[Dice, int] = {
         keep: points[keep]
         for size in range(1, len(roll) + 1)
         for keep in combinations(roll, size)
         if keep in points
     }
-    if not legal and len(roll) == ALL_DICE and rules.no_score:
+    if not legal and len(roll) == rules.dice and rules.no_score:
         legal = {roll: rules.no_score}
     in_order = sorted(legal, key=lambda keep: (len(keep), -legal[keep], keep))
     return MappingProxyType({keep: legal[keep] for keep in in_order})
@@ -79,8 +99,9 @@ def why_not(keep: Dice, roll: Dice) -> str:
 
 
 def keeps(dice: str | Iterable[int], rules: RulesLike = "standard") -> dict[Dice, int]:
-    """Each legal keep from a roll, with its points."""
-    return dict(keeps_of(read_dice(dice), load_rules(rules)))
+    """Each legal keep from a roll, with its points. A wild face is typed as W, and given as 0."""
+    rules = load_rules(rules)
+    return dict(keeps_of(read_symbols(dice, rules), rules))
 
 
 def score(dice: str | Iterable[int], rules: RulesLike = "standard") -> int:

@@ -1,13 +1,17 @@
 """Farkle in words: showing a position, and reading what a person types."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...common.errors import InputError
 from ...common.text import plain
-from .dice import ALL_DICE, count_dice, read_dice
-from .moves import Move, dice_left
-from .scoring import keeps_of
+from .dice import ALL_DICE, Dice, count_dice, read_dice
+from .loaded_dice import FAIR
+from .loaded_moves import LoadedMove, loaded_keeps, symbols_of
+from .moves import Action, Move
+from .typed_rolls import Kinds, show_tagged, tagged_faces
 from .view import View
 
 HOW_TO_TYPE = (
@@ -25,26 +29,38 @@ def show(view: View, names: Sequence[str]) -> list[str]:
     lines = [f"{scores}; the target is {view.rules.target:,}.{last}"]
     if view.dice:
         least = f" (a bank needs {view.least_bank:,})" if view.total < view.least_bank else ""
-        dice = " ".join(f"[{face}]" for face in view.dice)
+        dice = " ".join(f"[{die}]" for die in _shown(view, view.dice, view.kinds).split())
         lines.append(f"Rolled {dice} with {view.total:,} at stake{least}.")
     return lines
 
 
+def _shown(view: View, dice: Dice, kinds: Kinds) -> str:
+    return show_tagged(
+        symbols_of(dice, kinds, view.rules._hand(view._mover)) if kinds else dice, kinds
+    )
+
+
 def describe(view: View, move: Move) -> str:
     """A move with its points, such as `keep 1 5 for 150, roll 4 dice`."""
-    points, left = keeps_of(view.dice, view.rules)[move.keep], dice_left(view.dice, move.keep)
-    kept = f"keep {' '.join(map(str, move.keep))} for {points:,}"
+    move = view._checked_move(move) if view.rules.loaded else move
+    points, left = view._points(move), len(view._dice_after(move))
+    kept = f"keep {_shown(view, move.keep, getattr(move, 'kinds', ()))} for {points:,}"
     if move.action == "bank":
         return f"{kept}, bank {view.total + points:,}"
-    return f"{kept}, roll {count_dice(left)}" + " (hot dice)" * (left == ALL_DICE)
+    return f"{kept}, roll {count_dice(left)}" + " (hot dice)" * (left == view.rules.dice)
 
 
 def menu(view: View) -> dict[int, Move]:
-    """1 to 6 keep that many dice, at their best, and roll. 7 banks the most."""
-    keeps, best = keeps_of(view.dice, view.rules), {}
-    for move in sorted(view.legal_moves(), key=lambda move: -keeps[move.keep]):
+    """1 to 6 keep that many dice, at their best, and roll. 7 banks the most.
+
+    With loaded dice, the other moves that roll on follow from 8.
+    """
+    best: dict[int, Move] = {}
+    moves = sorted(view.legal_moves(), key=lambda move: -view._points(move))
+    for move in moves:
         best.setdefault(BANK if move.action == "bank" else len(move.keep), move)
-    return dict(sorted(best.items()))
+    others = [m for m in moves if view.kinds and m.action == "roll" and m not in best.values()]
+    return dict(sorted(best.items())) | dict(enumerate(others, BANK + 1))
 
 
 def read_move(view: View, text: str) -> Move:
@@ -55,12 +71,32 @@ def read_move(view: View, text: str) -> Move:
     # A lone 5 is always the fifth move, never a die, so that it means one thing on every roll.
     if re.fullmatch(r"\d", text):
         raise InputError(f"Move {text} is not on the list. To keep one die, type as in `keep 5`.")
+    if view.kinds and re.search(r"[a-z*]", dice):
+        return _read_loaded_move(view, dice, "bank" if banks else "roll")
     if re.search(r"[a-z]", dice):
         raise InputError("Type a move's number, the dice to keep, or `bank`.")
     if dice.strip(" ,"):
         return Move(read_dice(dice), "bank" if banks else "roll")
     if not banks:
         raise InputError("Say which dice to keep.")
-    if not (keeps := keeps_of(view.dice, view.rules)):
+    if BANK in menu(view):
+        return menu(view)[BANK]
+    if not (moves := view.legal_moves()):
         raise InputError("No dice score, so there is nothing to bank.")
-    return menu(view).get(BANK) or Move(max(keeps, key=keeps.__getitem__), "bank")
+    return replace(max(moves, key=view._points), action="bank")  # for `check` to say why not
+
+
+def _read_loaded_move(view: View, dice: str, action: Action) -> Move:
+    """Faces with no name may be any of the roll's, as long as that leaves no doubt."""
+    tagged = tagged_faces(dice, view.rules._hand(view._mover))
+    named = Counter((face, kind.name) for face, kind in tagged if kind)
+    keep = tuple(sorted(face for face, _ in tagged))
+    meant = [
+        kinds
+        for faces, kinds in loaded_keeps(view.dice, view.kinds, view.rules, view._mover)
+        if faces == keep and named <= Counter(zip(faces, kinds, strict=True))
+    ]
+    if len(meant) == 1:
+        return LoadedMove(keep, action, meant[0])
+    kinds = tuple((kind or FAIR).name for _, kind in tagged)
+    return LoadedMove(tuple(face for face, _ in tagged), action, kinds)

@@ -5,13 +5,16 @@ The values are for a player who is already on the board, and leave out the three
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
 from . import fast_paths
+from .advisers import LoadedMaxTurn
 from .dice import ALL_DICE, DICE_COUNTS
 from .kernels.move_table import MoveTable, move_table_of
 from .kernels.turn_values import best_strategy, strategy_value
+from .loaded_solver import best_turn
 from .rules import RulesLike, load_rules
 from .strategy import Strategy
 
@@ -22,8 +25,10 @@ class TurnSolution:
 
     turn_value: float
     bank_from: dict[int, int | None]
-    """By dice left, the least turn total at which banking beats rolling; None for never."""
+    """By dice left, the least turn total at which banking beats rolling; None for never.
+    It is empty for loaded dice, where it matters which are left."""
     strategy: Strategy
+    """For loaded dice it is a player with no table."""
     _worth: np.ndarray
     """[total in steps, dice about to be rolled]: the expected points of the turn."""
 
@@ -35,9 +40,13 @@ def turn_value(strategy: Strategy) -> float:
     return strategy_value(move_table.arrays, strategy._moves) * move_table.step
 
 
-def solve_turn(rules: RulesLike = "standard") -> TurnSolution:
-    """The strategy with the highest mean turn under these rules."""
-    return solution_of(move_table_of(load_rules(rules)))
+def solve_turn(rules: RulesLike = "standard", seat: int = 0) -> TurnSolution:
+    """The strategy with the highest mean turn under these rules, with this seat's dice."""
+    rules = load_rules(rules)
+    if rules.loaded:
+        value = best_turn(rules, rules._hand(seat)).value
+        return TurnSolution(value, {}, cast(Strategy, LoadedMaxTurn()), np.zeros((0, 0)))
+    return solution_of(move_table_of(rules))
 
 
 @lru_cache(maxsize=8)
@@ -66,7 +75,10 @@ def first_banks(move_table: MoveTable, banks: list[np.ndarray]) -> dict[int, int
     `banks[dice left - 1]` says whether it would like to bank at each of `bankable_totals`.
     """
     points, first = bankable_totals(move_table) * move_table.step, {}
-    for dice, wanted in zip(DICE_COUNTS, banks, strict=True):
-        must_roll = dice == ALL_DICE and move_table.rules.must_roll_hot_dice
-        first[dice] = int(points[wanted][0]) if wanted.any() and not must_roll else None
+    for dice, count in move_table.dice_counts.items():
+        wanted, must_roll = (
+            banks[dice - 1],
+            dice == ALL_DICE and move_table.rules.must_roll_hot_dice,
+        )
+        first[count] = int(points[wanted][0]) if wanted.any() and not must_roll else None
     return first

@@ -1,16 +1,27 @@
 """A game of Farkle at a moment when someone has to choose. Nothing in it is hidden."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator
 
 from ..game import Event
-from ..views import BaseView, check_by_seat, ordered
+from ..views import BaseView, check_by_seat, impossible, ordered
 from .consistency import completed
 from .dice import Dice, read_dice
-from .moves import Move, legal_moves
+from .loaded_dice import FAIR, Hand
+from .loaded_moves import (
+    LoadedMove,
+    checked_loaded_move,
+    dice_after,
+    legal_loaded_moves,
+    loaded_keeps,
+    symbols_of,
+)
+from .moves import Move, check_move, dice_left, legal_moves
 from .rules import Rules
+from .scoring import keeps_of
+from .typed_rolls import read_roll
 
 # This reads dice in any order or spelling when a view is checked.
 TypedDice = Annotated[
@@ -46,6 +57,8 @@ class View(BaseView):
     """Who reached the target, and so began the final round."""
     events: tuple[Event, ...] = ()
     """What has happened since the last choice."""
+    kinds: tuple[str, ...] = ()
+    """Under rules with loaded dice: the name of each of `dice`."""
 
     @property
     def _mover(self) -> int:
@@ -76,11 +89,63 @@ class View(BaseView):
         view = ordered(self, View)
         if view.to_move is None or view.seat != view.to_move:
             return []
+        if view.rules.loaded:
+            return legal_loaded_moves(view)
         return legal_moves(view.dice, view.total, view.rules, view.least_bank)
+
+    def _checked_move(self, move: Move) -> Move:
+        """The legal move that this stands for. Or raise InputError, with the reason."""
+        if self.rules.loaded:
+            return checked_loaded_move(self, move)
+        check_move(move, self.dice, self.total, self.rules, self.least_bank)
+        return move
+
+    def _points(self, move: Move) -> int:
+        """What a legal move's keep scores."""
+        if isinstance(move, LoadedMove):
+            return loaded_keeps(self.dice, self.kinds, self.rules, self._mover)[
+                move.keep, move.kinds
+            ]
+        return keeps_of(self.dice, self.rules)[move.keep]
+
+    def _dice_after(self, move: Move) -> Hand:
+        """The dice that would roll after a legal move's keep."""
+        if isinstance(move, LoadedMove):
+            return dice_after(self, move)
+        return (FAIR,) * dice_left(self.dice, move.keep, self.rules.dice)
+
+    def _symbols(self) -> Dice:
+        """What each of `dice` counts as."""
+        return (
+            symbols_of(self.dice, self.kinds, self.rules._hand(self._mover))
+            if self.kinds
+            else self.dice
+        )
 
     def _ordered(self) -> "View":
         check_by_seat(len(self.scores), on_board=self.on_board, farkles=self.farkles)
+        if self.rules.loaded and self.dice and not self.kinds:
+            _, kinds = read_roll(self.dice, self.rules, self._mover)
+            return replace(self, kinds=kinds)
         return self
+
+    def _as_given(self) -> "View":
+        """With each die's name kept beside its face, as reading `dice` sorts them."""
+        if (
+            isinstance(self.dice, str)
+            and isinstance(self.rules, Rules)
+            and self.rules.loaded
+            and not self.kinds
+        ):
+            dice, kinds = read_roll(self.dice, self.rules, self._mover)
+            return replace(self, dice=dice, kinds=kinds)
+        if not self.kinds:
+            return self
+        faces = [read_dice([face])[0] for face in "".join(map(str, self.dice)) if face.strip(" ,")]
+        if len(faces) != len(self.kinds):
+            raise impossible(f"it has {len(faces)} dice, but {len(self.kinds)} kinds")
+        dice, kinds = zip(*sorted(zip(faces, map(str, self.kinds), strict=True)), strict=True)
+        return replace(self, dice=dice, kinds=kinds)
 
     def _completed(self) -> "View":
         return completed(self)

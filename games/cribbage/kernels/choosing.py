@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiling import as_int64, kernel, routine
+from ...compiling import as_int64, inline, kernel, routine
 from ...luck import below
 from ..cards import DECK_SIZE, N_RANKS
 from ..features import PLAY_FEATURES
 from ..rules import HAND_SIZE
+from .master_discards import master_discards
+from .master_pegging import master_plays
+from .master_tables import RECORD
 from .pegging import PeggingState, face_at, is_playable, play_points
 from .pegging_heuristic import heuristic_play_value
 from .pegging_search import WIN_BONUS, search_plays
@@ -51,6 +54,7 @@ class PlayerKind(IntEnum):
     GREEDY = 1
     HEURISTIC = 2
     EXPERT = 3
+    MASTER = 4
 
 
 class KernelPlayer(NamedTuple):
@@ -64,6 +68,8 @@ class KernelPlayer(NamedTuple):
     """[is the dealer, rank, rank]: what the two thrown cards add to that."""
     play_weights: np.ndarray = np.zeros(len(PLAY_FEATURES))
     """[feature]: a heuristic player's weights in the play."""
+    master: np.ndarray = np.zeros(0, RECORD)
+    """The one record of `master`'s tables, if this is that player."""
 
 
 class KernelPlayers(NamedTuple):
@@ -74,6 +80,8 @@ class KernelPlayers(NamedTuple):
     keep_values: np.ndarray
     throw_values: np.ndarray
     play_weights: np.ndarray
+    master: np.ndarray
+    """This one is shared."""
 
 
 class DiscardState(NamedTuple):
@@ -86,7 +94,8 @@ class DiscardState(NamedTuple):
 
 
 def stack_players(players: Sequence[KernelPlayer]) -> KernelPlayers:
-    return KernelPlayers(*(np.array(field) for field in zip(*players, strict=True)))
+    *fields, masters = zip(*players, strict=True)
+    return KernelPlayers(*map(np.array, fields), master=max(masters, key=len))
 
 
 @routine
@@ -122,6 +131,13 @@ def choose_split(
 ) -> int:
     """Fill `values[split]` with this player's values, and return the first of the best splits."""
     kind, best = players.discarding[player], 0
+    if kind == PlayerKind.MASTER:
+        master_discards(
+            tables, players.master, deal, state.is_dealer, state.needed, state.other_needed, values
+        )
+        for split in range(len(SPLITS)):
+            best = split if values[split] > values[best] else best
+        return best
     for split in range(len(SPLITS)):
         hand, (low, high) = kept_cards(deal, split), thrown_cards(deal, split)
         value = players.throw_values[player, as_int64(state.is_dealer), rank_of(low), rank_of(high)]
@@ -138,6 +154,16 @@ def choose_split(
     return best
 
 
+@inline
+def _has_a_choice(state: PeggingState) -> bool:
+    """A hand is sorted, so its lowest card fits if any does."""
+    for place in range(1, HAND_SIZE):
+        face = face_at(state.hand, place)
+        if face != face_at(state.hand, 0) and is_playable(face, state.count):
+            return True
+    return False
+
+
 @routine
 def choose_play(
     tables: HandTables,
@@ -152,6 +178,10 @@ def choose_play(
     kind, best = players.pegging[player], -1
     if kind == PlayerKind.EXPERT:
         search_plays(tables, state, values)
+    elif kind == PlayerKind.MASTER and _has_a_choice(state):
+        master_plays(tables, players.master, state, values)
+    elif kind == PlayerKind.MASTER:
+        values[:] = 0
     for place in range(HAND_SIZE):
         face = face_at(state.hand, place)
         if is_playable(face, state.count):

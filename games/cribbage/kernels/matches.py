@@ -73,6 +73,8 @@ def _play_pegging(
             other_played=other[_PLAYED],
             other_held=other[_HELD],
             other_least_pips=other[_LEAST_PIPS],
+            own_played=own[_PLAYED],
+            thrown=(rank_of(own[_THROWN_LOW]), rank_of(own[_THROWN_HIGH])),
         )
         toss = first_toss + HAND_SIZE * turn
         place = choose_play(
@@ -199,3 +201,33 @@ def play_games(
         for seat in range(SEATS):
             results.scores[game, seat] = target - max(seats[seat, _NEEDED], 0)
             results.wins[game, seat] = seats[seat, _NEEDED] <= 0
+
+
+@kernel
+def points_pegged(
+    tables: HandTables,
+    players: KernelPlayers,
+    hands: np.ndarray,
+    cuts: np.ndarray,
+    needs: np.ndarray,
+) -> np.ndarray:
+    """[deal, is the dealer]: what player 0 pegs against itself, with heels, until one has its need.
+
+    `hands` is [deal, is the dealer, card], in rising order.
+    """
+    seats, lineup = np.zeros((SEATS, _N_COLUMNS), np.int64), np.zeros(SEATS, np.int32)
+    points, values = np.zeros((len(cuts), SEATS), np.int64), np.zeros(len(SPLITS))
+    for deal in range(len(cuts)):
+        cut = as_int64(cuts[deal])
+        for seat in range(SEATS):
+            own, hand = seats[seat], kept_cards(hands[deal, seat], 0)
+            unseen = after_seeing(ALL_UNSEEN, face_of(cut))
+            for card in hand:
+                unseen = after_seeing(unseen, face_of(card))
+            own[_NEEDED], own[_HAND], own[_UNSEEN] = needs[seat], pack_hand(hand), unseen
+            own[_PLAYED], own[_HELD], own[_LEAST_PIPS] = 0, HAND_SIZE, 1
+        seats[1, _NEEDED] -= HEELS_POINTS * (rank_of(cut) == JACK)
+        if seats[1, _NEEDED] > 0:
+            _play_pegging(tables, players, lineup, seats, as_int64(1), cut, np.uint64(0), 0, values)
+        points[deal] = needs - seats[:, _NEEDED]
+    return points

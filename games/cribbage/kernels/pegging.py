@@ -42,6 +42,9 @@ class PeggingState(NamedTuple):
     """How many cards the opponent still holds."""
     other_least_pips: int
     """By saying go, the opponent has shown that it holds no card below this."""
+    own_played: int
+    thrown: tuple[int, int]
+    """The ranks of this player's two cards in the crib."""
 
 
 def pack_cards(cards: Iterable[str]) -> int:

@@ -41,10 +41,10 @@ _WORST_VALUE = -1000.0
 _HAND_SEED_SHIFT = 20
 """Keeps the hand's bits apart from most of the pile's, in the seed of the samples."""
 
-_ORDERS = np.array(list(permutations(range(HAND_SIZE))))
+ORDERS = np.array(list(permutations(range(HAND_SIZE))))
 """[order, step]: places in the hand. The orders that start with the same place lie together."""
-_ORDERS_PER_PLACE = len(_ORDERS) // HAND_SIZE
-_LAST_MOVED = np.max((np.arange(HAND_SIZE) != _ORDERS) * np.arange(HAND_SIZE), axis=1)
+_ORDERS_PER_PLACE = len(ORDERS) // HAND_SIZE
+_LAST_MOVED = np.max((np.arange(HAND_SIZE) != ORDERS) * np.arange(HAND_SIZE), axis=1)
 """[order]: the highest place that it moves. A hand with no card there can skip that order."""
 
 # The model of the opponent, in points.
@@ -57,24 +57,30 @@ _FACES_PER_POINT = 50  # a slight liking for playing high cards first
 
 
 @inline
-def _opponents_place(hand: int, pile: int, count: int) -> int:
-    """The place that the modelled opponent plays. It takes points and avoids giving them."""
+def opponents_value(pile: int, count: int, face: int) -> float:
+    """What the modelled opponent thinks of a card. It takes points and avoids giving them."""
+    after = count + pips(face)
+    # `&` and not `and`, because branches that cannot be predicted are slow.
+    invites_run = (pile > 0) & could_join_in_run(last_face(pile), face)
+    risk = _COUNT_RISKS[after] + _RUN_RISK * (invites_run & (after < _RUN_RISK_BELOW))
+    return play_points(pile, count, face) - risk + face / _FACES_PER_POINT
+
+
+@inline
+def opponents_place(hand: int, pile: int, count: int) -> int:
+    """The place that the modelled opponent plays."""
     best, choice = _WORST_VALUE, 0
     for place in range(HAND_SIZE):
         face = face_at(hand, place)
         if is_playable(face, count):
-            after = count + pips(face)
-            # `&` and not `and`, because branches that cannot be predicted are slow.
-            invites_run = (pile > 0) & could_join_in_run(last_face(pile), face)
-            risk = _COUNT_RISKS[after] + _RUN_RISK * (invites_run & (after < _RUN_RISK_BELOW))
-            value = play_points(pile, count, face) - risk + face / _FACES_PER_POINT
+            value = opponents_value(pile, count, face)
             if value > best:
                 best, choice = value, place
     return choice
 
 
 @routine
-def _play_out(state: PeggingState, order: np.ndarray, other_hand: int, other_show: int) -> float:
+def _play_out(state: PeggingState, order: np.ndarray, other_hand: int, show: int) -> float:
     """Our lead over the rest of the play, if we always lay the first card of `order` that fits.
 
     Whoever wins the game, in the play or in the show that follows, gets WIN_BONUS on top.
@@ -88,7 +94,7 @@ def _play_out(state: PeggingState, order: np.ndarray, other_hand: int, other_sho
                 step += 1
             face, hand = face_at(hand, order[step]), with_place_emptied(hand, order[step])
         else:
-            place = _opponents_place(other_hand, pile, count)
+            place = opponents_place(other_hand, pile, count)
             face, other_hand = face_at(other_hand, place), with_place_emptied(other_hand, place)
         points = play_points(pile, count, face)
         pile, count = with_face(pile, face), count + pips(face)
@@ -102,7 +108,7 @@ def _play_out(state: PeggingState, order: np.ndarray, other_hand: int, other_sho
             return gained - given + (WIN_BONUS if our_turn else -WIN_BONUS)
         our_turn = our_turn != turn_passes
     wins = gained + state.show + _SMALL_CRIB * state.is_dealer >= state.needed
-    other_wins = given + other_show + _SMALL_CRIB * (not state.is_dealer) >= state.other_needed
+    other_wins = given + show + _SMALL_CRIB * (not state.is_dealer) >= state.other_needed
     if wins and other_wins:  # the non-dealer counts first
         wins, other_wins = not state.is_dealer, state.is_dealer
     return gained - given + WIN_BONUS * (wins - other_wins)
@@ -122,7 +128,7 @@ def _sample_other_hand(state: PeggingState, candidates: int, seed: np.uint64, sa
 
 
 @inline
-def _other_show(tables: HandTables, state: PeggingState, other_hand: int) -> int:
+def other_show(tables: HandTables, state: PeggingState, other_hand: int) -> int:
     """What the opponent would score in the show, without flushes and nobs."""
     a, b, c, d = four_faces(state.other_played << FIELD_BITS * state.other_held | other_hand)
     rank_set = tables.rank_set[a - 1, b - 1, c - 1, d - 1]
@@ -141,11 +147,11 @@ def search_plays(tables: HandTables, state: PeggingState, values: np.ndarray) ->
         values[place] = 0.0
     for sample in range(SAMPLES):
         other_hand = _sample_other_hand(state, candidates, seed, sample)
-        other_show = _other_show(tables, state, other_hand)
+        show = other_show(tables, state, other_hand)
         for place in range(HAND_SIZE):
             if is_playable(face_at(state.hand, place), state.count):
                 best = _WORST_VALUE
                 for order in range(_ORDERS_PER_PLACE * place, _ORDERS_PER_PLACE * (place + 1)):
                     if face_at(state.hand, _LAST_MOVED[order]):
-                        best = max(best, _play_out(state, _ORDERS[order], other_hand, other_show))
+                        best = max(best, _play_out(state, ORDERS[order], other_hand, show))
                 values[place] += best / SAMPLES

@@ -209,3 +209,16 @@ def expected_crib(
                 total += weight * sum_over_cuts(tables, crib, seen, is_crib=True)
                 total_weight += weight
     return total / (total_weight * (DECK_SIZE - len(seen)))
+
+
+@kernel
+def show_scores(
+    tables: HandTables, hands: np.ndarray, cuts: np.ndarray, is_crib: bool
+) -> np.ndarray:
+    """[deal]: the points of `hands[deal, card]`."""
+    points = np.zeros(len(cuts), np.int64)
+    for index in range(len(cuts)):
+        points[index] = show_points(
+            tables, kept_cards(hands[index], 0), as_int64(cuts[index]), is_crib
+        )
+    return points

@@ -14,8 +14,6 @@ import numpy as np
 
 from ....common.threads import thread_count
 from ...compiling import inline, kernel, routine, select
-from ..dice import ALL_DICE
-from .move_table import DICE_AXIS
 from .win_chances import RollClasses, WinChances, after_bank, rolling_at_top, row_after, top_total
 
 BLOCK = 32
@@ -34,22 +32,30 @@ LEAST_CHANGE = 1e-11
 """Between two guesses that are closer than this, a slope would be mostly rounding error."""
 
 
-def solve(chances: WinChances, threads: int | None = None) -> np.ndarray:
-    """Fill `chances.wins`, and return it."""
-    goal = chances.goal
+def solve(
+    chances: WinChances, threads: int | None = None, other: WinChances | None = None
+) -> np.ndarray:
+    """Fill `chances.wins`, and return it. `other` is the opponent's side, if its dice differ."""
+    goal, sides = chances.goal, (chances, other or chances)
     # [own, other]: the derivative of the chance of winning by the chance after a farkle.
-    slopes = np.full((goal, goal), FIRST_SLOPE)
+    own_slopes = np.full((goal, goal), FIRST_SLOPE)
+    slopes = own_slopes, own_slopes.copy() if other else own_slopes
     with ThreadPoolExecutor(thread_count(threads)) as pool:
         for score_sum in range(2 * goal - 2, -1, -1):
-            lower_scores = np.arange(max(score_sum - goal + 1, 0), score_sum // 2 + 1)
-            jobs = []
-            for first in range(0, len(lower_scores), BLOCK):
-                block = lower_scores[first : first + BLOCK]
-                lower = np.resize(block, -(-len(block) // LANE_MULTIPLE) * LANE_MULTIPLE)
-                jobs.append(pool.submit(_solve_block, chances, slopes, lower, score_sum - lower))
+            highest = min(score_sum, goal - 1) if other else score_sum // 2
+            blocks = in_blocks(np.arange(max(score_sum - goal + 1, 0), highest + 1))
+            jobs = [
+                pool.submit(_solve_block, sides, slopes, own, score_sum - own) for own in blocks
+            ]
             for job in jobs:
                 job.result()
     return chances.wins
+
+
+def in_blocks(scores: np.ndarray) -> list[np.ndarray]:
+    """The last block is padded, by repeating its scores."""
+    blocks = [scores[first : first + BLOCK] for first in range(0, len(scores), BLOCK)]
+    return [np.resize(each, -(-len(each) // LANE_MULTIPLE) * LANE_MULTIPLE) for each in blocks]
 
 
 @inline
@@ -64,7 +70,7 @@ def _clamped(value: float, highest: float) -> float:
 
 
 @routine
-def _solve_turns(
+def solve_turns(
     classes: RollClasses,
     if_banked: np.ndarray,
     if_farkled: np.ndarray,
@@ -75,11 +81,11 @@ def _solve_turns(
     """`solve_one_turn` in every lane. `if_rolled[lane]` ends as the chance at the turn's start.
 
     `if_banked` is [total, lane]. `best[row_after(…), lane]` is the better of rolling and banking.
-    Its rows 0 and DICE_AXIS would be for no dice, so they serve as scratch.
+    Its rows for no dice, at totals 0 and 1, serve as scratch.
     """
-    lanes = len(if_farkled)
+    lanes, width = len(if_farkled), len(classes.farkle_chance)
     for total in range(top, -1, -1):
-        for dice in range(1, ALL_DICE + 1):
+        for dice in range(1, width):
             if total == top:
                 for lane in range(lanes):
                     banked, farkled = if_banked[top, lane], if_farkled[lane]
@@ -97,7 +103,7 @@ def _solve_turns(
                     while last_keep - keep > 2:
                         b = row_after(classes, keep + 1, total, top)
                         c = row_after(classes, keep + 2, total, top)
-                        scratch = np.uint64(0 if a else DICE_AXIS)
+                        scratch = np.uint64(0 if a else width)
                         for lane in range(lanes):
                             highest = _max_of_three(best[a, lane], best[b, lane], best[c, lane])
                             best[scratch, lane] = highest
@@ -108,8 +114,8 @@ def _solve_turns(
                     for lane in range(lanes):
                         highest = _max_of_three(best[a, lane], best[b, lane], best[c, lane])
                         if_rolled[lane] += chance * highest
-            row = total * DICE_AXIS + dice
-            must_roll = dice == ALL_DICE and classes.must_roll_hot_dice
+            row = total * width + dice
+            must_roll = dice == width - 1 and classes.must_roll_hot_dice
             for lane in range(lanes):
                 banked = select(must_roll, 0.0, if_banked[total, lane])
                 best[row, lane] = select(banked > if_rolled[lane], banked, if_rolled[lane])
@@ -117,20 +123,21 @@ def _solve_turns(
 
 @kernel
 def _solve_block(
-    chances: WinChances, slopes: np.ndarray, lower: np.ndarray, upper: np.ndarray
+    sides: tuple[WinChances, WinChances],
+    slopes: tuple[np.ndarray, np.ndarray],
+    first: np.ndarray,
+    second: np.ndarray,
 ) -> None:
-    """Fill `chances.wins` and `slopes` for the scores `lower[lane]` and `upper[lane]`, both ways.
-
-    On side 0 the player with the lower score is to move, and on side 1 the other.
-    """
-    wins, lanes, highest_score = chances.wins, len(lower), chances.goal - 1
+    """Fill each side's `wins` and `slopes`, where they have `first[lane]` and `second[lane]`."""
+    lanes, highest_score = len(first), sides[0].goal - 1
     tops = np.zeros(2, np.int64)  # [side]
     for lane in range(lanes):
-        tops[0] = max(tops[0], top_total(chances, lower[lane], upper[lane]))
-        tops[1] = max(tops[1], top_total(chances, upper[lane], lower[lane]))
+        tops[0] = max(tops[0], top_total(sides[0], first[lane], second[lane]))
+        tops[1] = max(tops[1], top_total(sides[1], second[lane], first[lane]))
     totals = max(tops[0], tops[1]) + 1
     if_banked = np.empty((2, totals, lanes))  # [side, total, lane]
-    scratch = np.empty((totals * DICE_AXIS, lanes))
+    width = max(len(sides[0].classes.farkle_chance), len(sides[1].classes.farkle_chance))
+    scratch = np.empty((totals * width, lanes))
     # These are [side, lane]. `guess` is at the chance after a farkle, and `value` is the chance
     # at the start of the turn that follows from it.
     guess, value, slope = np.empty((2, lanes)), np.empty((2, lanes)), np.empty((2, lanes))
@@ -138,20 +145,21 @@ def _solve_block(
 
     # The first guesses are extrapolated from the neighbouring scores, which are solved already.
     for side in range(2):
+        chances, wins, known_slopes = sides[side], sides[side].wins, slopes[side]
         for lane in range(lanes):
-            own, other = (upper[lane], lower[lane]) if side else (lower[lane], upper[lane])
+            own, other = (second[lane], first[lane]) if side else (first[lane], second[lane])
             for total in range(tops[side] + 1):
                 if_banked[side, total, lane] = after_bank(chances, own, other, max(total, 1))
             chance, slope[side, lane] = FIRST_CHANCE, FIRST_SLOPE
             if max(own, other) < highest_score:
                 chance = wins[own + 1, other] + wins[own, other + 1] - wins[own + 1, other + 1]
-                slope[side, lane] = slopes[own + 1, other + 1]
+                slope[side, lane] = known_slopes[own + 1, other + 1]
             guess[1 - side, lane] = 1 - _clamped(chance, 1.0)
 
     for iteration in range(MAX_ITERATIONS):
         for side in range(2):
-            _solve_turns(
-                chances.classes,
+            solve_turns(
+                sides[side].classes,
                 if_banked=if_banked[side],
                 if_farkled=guess[side],
                 top=tops[side],
@@ -178,6 +186,7 @@ def _solve_block(
             break
 
     for lane in range(lanes):
-        low, high = lower[lane], upper[lane]
-        wins[low, high], wins[high, low] = 1 - guess[1, lane], 1 - guess[0, lane]
-        slopes[low, high], slopes[high, low] = slope[0, lane], slope[1, lane]
+        for side in range(2):
+            own, other = (second[lane], first[lane]) if side else (first[lane], second[lane])
+            sides[side].wins[own, other] = 1 - guess[1 - side, lane]
+            slopes[side][own, other] = slope[side, lane]

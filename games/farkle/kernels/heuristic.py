@@ -4,6 +4,7 @@ import numpy as np
 
 from ...compiling import inline, select
 from ..dice import ALL_DICE
+from .move_table import MoveTable
 from .turn_state import POINTS_UNIT
 
 # Where each gene lies in a genome, in the order of `MatchProblem`'s labels. Each of the first
@@ -23,6 +24,14 @@ GENES = 29
     BOLD_NEAR_BOTH,
     BOLD_NEAR_OPPONENT,
 ) = range(TEMPER + ALL_DICE, GENES)
+
+
+def for_dice(genomes: np.ndarray, move_table: MoveTable) -> np.ndarray:
+    """One genome or many, with the genes for each number of dice where the kernels look."""
+    if move_table.rules.dice == ALL_DICE:
+        return genomes
+    *by_dice, rest = np.split(genomes, [NERVE, TEMPER, HANDICAP], axis=-1)
+    return np.ascontiguousarray(np.concatenate([*map(move_table.by_dice, by_dice), rest], axis=-1))
 
 
 @inline

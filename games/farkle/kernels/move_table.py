@@ -8,6 +8,7 @@ The rest of the game uses these terms:
 - A *move code* is 2 × keep, plus 1 if the player then banks.
 - A *step* is the largest number of points that divides every score: 50 under most rules.
 - A *total* is what the turn has scored so far. In the kernels it is counted in steps.
+- In arrays, six dice stands for all the dice. So with five, a turn starts at 6, and 5 is unused.
 """
 
 from collections import Counter
@@ -20,10 +21,10 @@ import numpy as np
 
 from ....common.errors import InputError
 from ...compiling import inline, kernel
-from ..dice import ALL_DICE, DICE_COUNTS, FACES, SIDES, Dice, chance, rolls, show_dice
+from ..dice import ALL_DICE, FACES, SIDES, Dice, chance, rolls, show_dice
 from ..moves import Move, dice_left, must_roll
 from ..rules import Rules
-from ..scoring import keeps_of
+from ..scoring import keep_points, keeps_of
 
 MAX_HORIZON = 100_000
 NEGLIGIBLE = 1e-12
@@ -78,10 +79,10 @@ class MoveTable:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        all_rolls = [roll for count in DICE_COUNTS for roll in rolls(count)]
+        all_rolls = [roll for count in range(1, rules.dice + 1) for roll in rolls(count)]
         self.rolls = [roll for roll in all_rolls if keeps_of(roll, rules)]
         """The scoring rolls."""
-        if not any(len(roll) == ALL_DICE for roll in self.rolls):
+        if not any(len(roll) == rules.dice for roll in self.rolls):
             raise InputError("Under these rules no roll scores. Give at least one set some points.")
         self.roll_number = {roll: number for number, roll in enumerate(self.rolls)}
         self.keeps = [list(keeps_of(roll, rules)) for roll in self.rolls]
@@ -90,7 +91,10 @@ class MoveTable:
         choices = zip(map(len, self.rolls), map(tuple, self.keeps), strict=True)
         self.kinds = np.array([kinds.setdefault(choice, len(kinds)) for choice in choices])
         """[scoring roll]: its kind. Rolls of one kind have as many dice and the same keeps."""
-        self.step = gcd(*(score for roll in self.rolls for score in keeps_of(roll, rules).values()))
+        scores = [score for roll in self.rolls for score in keeps_of(roll, rules).values()]
+        self.step = gcd(*scores, *keep_points(rules).values())
+        self.dice_counts = {n: n for n in range(1, rules.dice)} | {ALL_DICE: rules.dice}
+        """How many dice each number of dice in the arrays stands for."""
         self.min_bank = self.steps(rules.min_bank)
         self.arrays = self._arrays([roll for roll in all_rolls if roll not in self.roll_number])
         self.horizon = max(_horizon(self.arrays), self.min_bank + 1)
@@ -115,6 +119,10 @@ class MoveTable:
     def largest_gain(self) -> float:
         """The most points that one keep scores."""
         return float(self.arrays.gain.max() * self.step)
+
+    def by_dice(self, genes: np.ndarray) -> np.ndarray:
+        """Genes for 1 to 6 dice, on the last axis, in the order that the arrays have for dice."""
+        return genes[..., np.minimum(np.arange(ALL_DICE), self.rules.dice - 1)]
 
     def steps(self, points: int) -> int:
         """The fewest steps that make at least `points`."""
@@ -157,7 +165,9 @@ class MoveTable:
                     candidate_count[number] += 1
         roll_with_die = _roll_with_die(all_rolls)
         return MoveArrays(
-            dice=np.array([len(roll) for roll in self.rolls], np.int32),
+            dice=np.array(
+                [len(roll) % self.rules.dice or ALL_DICE for roll in self.rolls], np.int32
+            ),
             chance=np.array([chance(roll) for roll in self.rolls]),
             keep_count=keep_count,
             gain=gain,
@@ -177,9 +187,12 @@ def move_table_of(rules: Rules) -> MoveTable:
 
 
 def _roll_with_die(all_rolls: list[Dice]) -> np.ndarray:
-    """[roll, face - 1]: the number of the roll with that die added, or 0 if there is none."""
+    """[roll, face - 1]: the roll with that die added, or itself if it has all the dice."""
     number = {roll: index for index, roll in enumerate(all_rolls)}
-    larger = [[number.get(tuple(sorted((*roll, face))), 0) for face in FACES] for roll in all_rolls]
+    larger = [
+        [number.get(tuple(sorted((*roll, face))), own) for face in FACES]
+        for own, roll in enumerate(all_rolls)
+    ]
     return np.array(larger, np.uint16)
 
 

@@ -6,6 +6,7 @@ chance of winning counts a tie as half a win.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ class RollClasses(NamedTuple):
     """The scoring rolls, grouped so that the solver has fewer to visit, and sorted by dice.
 
     The rolls in a class have as many dice, and their keeps give the same gains and dice left.
-    The keeps of all the classes are numbered in one sequence.
+    The keeps of all the classes are numbered in one sequence. With loaded dice, `dice` numbers
+    the ways to have some of them left. Either way, 0 is none and the highest is all.
     """
 
     example: np.ndarray  # [class]: one of its rolls
@@ -49,14 +51,17 @@ class WinChances(NamedTuple):
     classes: RollClasses
     wins: np.ndarray  # [own, other]: the chance of winning
     catch_up: np.ndarray  # [on the board, steps behind]: the same, on the game's last turn
+    other_wins: np.ndarray  # the opponent's two tables, which are the same arrays if its dice are
+    other_catch_up: np.ndarray
 
 
-def roll_classes_of(move_table: MoveTable) -> RollClasses:
+def roll_classes_of(move_table: MoveTable, *, only_candidates: bool = False) -> RollClasses:
     arrays, rules = move_table.arrays, move_table.rules
     # From (dice rolled, each keep's gain and dice left) to the rolls of that class.
     classes: dict[tuple[int, tuple[tuple[int, int], ...]], list[int]] = defaultdict(list)
     for roll, count in enumerate(arrays.dice.tolist()):
-        if rules.final_round:  # fewer points can be better: they may stop short of starting it
+        # Fewer points can be better, if they stop short of starting the final round.
+        if rules.final_round and not only_candidates:
             keeps = np.arange(arrays.keep_count[roll])
         else:
             keeps = arrays.candidates[roll, : arrays.candidate_count[roll]]
@@ -80,35 +85,50 @@ def roll_classes_of(move_table: MoveTable) -> RollClasses:
 
 
 def unsolved(move_table: MoveTable, goal: int) -> WinChances:
-    """The game's arrays, with `wins` left at zero for the solver to fill."""
-    rules, classes = move_table.rules, roll_classes_of(move_table)
+    """The game's arrays for fair dice, with `wins` left at zero for the solver to fill."""
+    return unsolved_sides(move_table, goal, [roll_classes_of(move_table)], move_table.horizon)[0]
+
+
+def unsolved_sides(
+    move_table: MoveTable, goal: int, sides: Sequence[RollClasses], horizon: int
+) -> list[WinChances]:
+    """The same for each of two sides, or for one that meets its like. No turn passes `horizon`."""
+    rules = move_table.rules
     opening = max(move_table.steps(rules.opening), move_table.min_bank)
     least_bank = np.array([opening, move_table.min_bank])
-    catch_up = np.zeros((2, 1))
+    catch_up = np.zeros((len(sides), 2, 1))
     if rules.final_round and goal:
-        deficits = move_table.horizon + opening
-        catch_up = np.array([_catch_up_chances(classes, least, deficits) for least in least_bank])
+        deficits = horizon + opening
+        catch_up = np.array(
+            [[_catch_up_chances(side, least, deficits) for least in least_bank] for side in sides]
+        )
         # The last column that is kept stands for all the deficits that are hopeless.
-        within_reach = np.count_nonzero(catch_up[ON_BOARD] > NEGLIGIBLE / 10)
-        catch_up = catch_up[:, : max(within_reach, opening) + 2].copy()
-    return WinChances(
-        goal=goal,
-        least_bank=least_bank,
-        final_round=rules.final_round,
-        classes=classes,
-        wins=np.zeros((goal, goal)),
-        catch_up=catch_up,
-    )
+        within_reach = np.count_nonzero(catch_up[:, ON_BOARD].max(axis=0) > NEGLIGIBLE / 10)
+        catch_up = catch_up[..., : max(within_reach, opening) + 2].copy()
+    wins = np.zeros((len(sides), goal, goal))
+    return [
+        WinChances(
+            goal=goal,
+            least_bank=least_bank,
+            final_round=rules.final_round,
+            classes=classes,
+            wins=wins[side],
+            catch_up=catch_up[side],
+            other_wins=wins[side - 1],
+            other_catch_up=catch_up[side - 1],
+        )
+        for side, classes in enumerate(sides)
+    ]
 
 
 def _catch_up_chances(classes: RollClasses, least_bank: int, deficits: int) -> np.ndarray:
     """[steps behind]: the chance of winning with the game's last turn."""
 
     def by_total(deficit: int) -> np.ndarray:
-        """The chance on rolling six dice at each total."""
+        """The chance on rolling all the dice at each total."""
         totals = np.arange(max(deficit + 1, least_bank) + 1)
         if_banked = np.where(totals < least_bank, FORBIDDEN, (np.sign(totals - deficit) + 1) / 2)
-        return rolling_chances(classes, if_banked, 0.0)[:, ALL_DICE]
+        return rolling_chances(classes, if_banked, 0.0)[:, -1]
 
     # Once the deficit is past the least bank, all that counts is how much of it is left.
     chances = by_total(deficits - 1)[deficits - 1 :: -1].copy()
@@ -120,7 +140,7 @@ def _catch_up_chances(classes: RollClasses, least_bank: int, deficits: int) -> n
 @inline
 def after_farkle(chances: WinChances, own: int, other: int) -> float:
     """The chance of winning after a farkle."""
-    return 0.0 if other >= chances.goal else 1 - chances.wins[other, own]
+    return 0.0 if other >= chances.goal else 1 - chances.other_wins[other, own]
 
 
 @inline
@@ -132,10 +152,10 @@ def after_bank(chances: WinChances, own: int, other: int, total: int) -> float:
     if other >= chances.goal:
         return 1.0 if lead > 0 else 0.5 if lead == 0 else 0.0
     if own + total < chances.goal:
-        return 1 - chances.wins[other, own + total]
+        return 1 - chances.other_wins[other, own + total]
     if chances.final_round:
         hopeless = chances.catch_up.shape[1] - 1
-        return 1 - chances.catch_up[min(other, ON_BOARD), min(lead, hopeless)]
+        return 1 - chances.other_catch_up[min(other, ON_BOARD), min(lead, hopeless)]
     return 1.0
 
 
@@ -148,7 +168,7 @@ def top_total(chances: WinChances, own: int, other: int) -> int:
         hopeless = chances.catch_up.shape[1] - 1
         while True:
             reached = chances.catch_up[ON_BOARD, min(top, hopeless)]
-            caught = chances.catch_up[ON_BOARD, min(own + top - other, hopeless)]
+            caught = chances.other_catch_up[ON_BOARD, min(own + top - other, hopeless)]
             if reached * caught <= NEGLIGIBLE:
                 break
             top += 1
@@ -160,7 +180,7 @@ def rolling_at_top(classes: RollClasses, dice: int, if_banked: float, if_farkled
     """The chance on rolling, for a player who will bank as soon as the rules allow."""
     farkle, forced = classes.farkle_chance, classes.forced_chance
     change = if_farkled - if_banked
-    with_all_dice = if_banked + farkle[ALL_DICE] * change / (1 - forced[ALL_DICE])
+    with_all_dice = if_banked + farkle[-1] * change / (1 - forced[-1])
     return if_banked + farkle[dice] * change + forced[dice] * (with_all_dice - if_banked)
 
 
@@ -168,7 +188,8 @@ def rolling_at_top(classes: RollClasses, dice: int, if_banked: float, if_farkled
 def row_after(classes: RollClasses, keep: int, total: int, top: int) -> np.uint64:
     """Where a keep leads, in a table of [total, dice] that is flattened to one axis."""
     index = np.uint64(keep)  # so that Numba does not check for a negative index
-    return np.uint64(min(total + classes.gain[index], top) * DICE_AXIS + classes.dice_left[index])
+    width = len(classes.farkle_chance)
+    return np.uint64(min(total + classes.gain[index], top) * width + classes.dice_left[index])
 
 
 @routine
@@ -185,8 +206,9 @@ def solve_one_turn(
     `if_banked[total]` is the chance after banking. `best` is scratch: the better of rolling and
     banking, indexed as by `row_after`.
     """
+    width = len(classes.farkle_chance)
     for total in range(top, -1, -1):
-        for dice in range(1, ALL_DICE + 1):
+        for dice in range(1, width):
             chance = classes.farkle_chance[dice] * if_farkled
             end = classes.first_class[dice + 1] * (total < top)
             for roll_class in range(classes.first_class[dice], end):
@@ -198,15 +220,15 @@ def solve_one_turn(
                 chance += classes.chance[roll_class] * highest
             if total == top:
                 chance = rolling_at_top(classes, dice, if_banked[top], if_farkled)
-            must_roll = dice == ALL_DICE and classes.must_roll_hot_dice
+            must_roll = dice == width - 1 and classes.must_roll_hot_dice
             if_rolled[total, dice] = chance
-            best[total * DICE_AXIS + dice] = chance if must_roll else max(chance, if_banked[total])
+            best[total * width + dice] = chance if must_roll else max(chance, if_banked[total])
 
 
 @kernel
 def rolling_chances(classes: RollClasses, if_banked: np.ndarray, if_farkled: float) -> np.ndarray:
     """[total, dice]: the chance of winning on rolling, given those after each bank and a farkle."""
-    if_rolled = np.zeros((len(if_banked), DICE_AXIS))
+    if_rolled = np.zeros((len(if_banked), len(classes.farkle_chance)))
     top, scratch = len(if_banked) - 1, np.zeros(if_rolled.size)
     solve_one_turn(classes, if_banked, if_farkled, top=top, if_rolled=if_rolled, best=scratch)
     return if_rolled
