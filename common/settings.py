@@ -127,6 +127,10 @@ def _read_numbers(value: Any, *, is_whole: bool) -> Any:
 def _explain(error: ValidationError, values: Mapping[str, Any]) -> str:
     first = error.errors()[0]
     reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if first["type"].startswith(("int_", "float_")):
+        reason = (
+            "it should be a whole number" if first["type"][0] == "i" else "it should be a number"
+        )
     if not first["loc"] or first["loc"][0] not in values:
         return " ".join([*map(str, first["loc"]), reason]).rstrip(".") + "."
     key = str(first["loc"][0])

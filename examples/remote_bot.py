@@ -8,10 +8,13 @@ import json
 import random
 import sys
 import time
+from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
+
+PATIENCE_SECONDS = 600
 
 
 def choose(position: dict[str, Any]) -> dict[str, Any]:
@@ -20,9 +23,18 @@ def choose(position: dict[str, Any]) -> dict[str, Any]:
 
 
 def call(url: str, body: Any = None, token: str = "") -> Any:
+    """If the arena is away or busy, try again. A move has its ply, so it is never made twice."""
     headers = {"Content-Type": "application/json", "Authorization": token and f"Bearer {token}"}
-    with urlopen(Request(url, body and json.dumps(body).encode(), headers)) as answer:
-        return json.load(answer)
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            with urlopen(Request(url, body and json.dumps(body).encode(), headers)) as answer:
+                return json.load(answer)
+        except (OSError, HTTPException) as error:
+            is_refusal = isinstance(error, HTTPError) and error.code < 500 and error.code != 429
+            if is_refusal or time.monotonic() > give_up:
+                raise
+            time.sleep(0.5)
 
 
 def play(game: str, token: str) -> None:

@@ -54,6 +54,15 @@ def run_tournament(plan: TournamentPlan) -> Standings:
     needs_arena = run.length() < len(legs) and any_remote(entrants.players)
     if needs_arena:
         arena.check_health()
+        remote = [
+            name
+            for name, each in zip(entrants.names, entrants.players, strict=True)
+            if any_remote([each])
+        ]
+        watcher.say(
+            f"{' and '.join(remote)} must now join the arena, "
+            f"or forfeit each game after {plan.request.move_seconds:g} s."
+        )
     with (
         closing(arena),
         blaming_user_code(),

@@ -94,6 +94,11 @@ def game_name(game: str) -> str:
     return as_name(game)
 
 
+def game_class(name: str) -> type[AnyGame]:
+    """A built-in game's."""
+    return _import(name, BUILTIN_GAMES[name].class_name)
+
+
 def trainer_of(game: str) -> "type[Trainer]":
     name = game_name(game)
     return _import(f"{name}.learning", BUILTIN_GAMES[name].trainer_class)
@@ -113,7 +118,7 @@ def load_game(game: GameLike, rules: Any = None, changes: Mapping[str, Any] = {}
 def unvetted_game(game: Any, rules: Any, changes: Mapping[str, Any] = {}) -> AnyGame:
     """As `load_game`, without playing it to look for faults."""
     if isinstance(game, str) and as_name(game) in GAMES:
-        game = _import(as_name(game), BUILTIN_GAMES[as_name(game)].class_name)
+        game = game_class(as_name(game))
     if isinstance(game, str):
         if not (_names_own_game(game) or user_code.is_code(game)):
             others = "or FILE.py:Name, openspiel:NAME"
@@ -136,7 +141,7 @@ def _names_own_game(name: str) -> bool:
 def _refuse_taken_name(game: AnyGame) -> None:
     """Stored runs know a game by its name, so only a built-in game's subclass may share one."""
     name = as_name(game.name)
-    if name in GAMES and isinstance(game, _import(name, BUILTIN_GAMES[name].class_name)):
+    if name in GAMES and isinstance(game, game_class(name)):
         return
     if name in GAMES or game_of_problem(name):
         raise ProblemError(f"The name {name} is built in. Give {type(game).__name__} another.")

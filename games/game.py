@@ -6,7 +6,7 @@ A game is the referee. It is plain Python over frozen states, and all chance com
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
@@ -36,6 +36,8 @@ class Event:
     seat: int | None
     text: str
     pieces: tuple[str, ...] = ()
+    points: float = field(default=0, compare=False)
+    """What it added to the seat's score."""
 
 
 @dataclass(frozen=True)
@@ -245,6 +247,22 @@ class Game(ABC, Generic[State, View, Move]):
     def _behaviour(self, seats: int) -> str | None:
         """A digest that changes with how the rules play, so that old moves are not misread."""
         return self._source
+
+    def _are_alike(self, view: View, one: Move, other: Move) -> bool:
+        """Whether two moves come to the same thing."""
+        return one == other
+
+    def _breakdown(self, state: State) -> list[list[tuple[str, float]]]:
+        """By seat: what makes up its score, if the game can list that."""
+        return []
+
+    def _tie_break(self, state: State) -> str | None:
+        """What decided a game that ended level on points."""
+        return None
+
+    def _scoring_table(self) -> list[tuple[str, int]]:
+        """What scores under these rules, for players to look up."""
+        return []
 
     def _standing(self, state: State) -> Sequence[float]:
         """The scores in a game that goes on."""

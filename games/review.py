@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 import numpy as np
 
 from .game import WINNING, Advice, Adviser, AnyGame, Move
 
-# A cost up to these would be shown as zero, so it is no mistake.
+# In an even game, a cost up to these is no mistake.
 NEGLIGIBLE_CHANCE = 5e-5
 NEGLIGIBLE_POINTS = 0.005
+LEAST_NOISE = 0.2
+"""Of an estimate's noise in an even game: the share that is left in a decided one."""
+ROUNDING = 1e-9
+"""No solver tells chances apart more finely."""
 
 
 @dataclass(frozen=True)
@@ -46,19 +51,46 @@ def ranked(adviser: Adviser[Any, Any], view: Any) -> list[Advice[Any]]:
     return adviser.rank(view, np.random.default_rng(0))
 
 
-def review(game: AnyGame, choices: Iterable[tuple[Any, Any]]) -> list[Mistake]:
-    """The mistakes among these (view, move) pairs, costliest first."""
-    found = []
-    for number, (view, move) in enumerate(choices, 1):
-        if len(view.legal_moves()) > 1:
-            adviser = game._adviser_for(len(view.scores))
-            negligible = NEGLIGIBLE_CHANCE if adviser.unit == WINNING else NEGLIGIBLE_POINTS
-            advice = ranked(adviser, view)
-            values = {each.move: each.value for each in advice}
-            if (cost := advice[0].value - values[move]) > max(negligible, adviser._noise(view)):
-                found.append(Mistake(number, view, move, advice[0].move, cost))
-    return sorted(found, key=lambda mistake: -mistake.cost)
+@dataclass(frozen=True)
+class Review:
+    choices: int
+    """The moves at which it made a difference what was played."""
+    mistakes: list[Mistake]
+    """Costliest first."""
+
+
+def review(game: AnyGame, moves: Iterable[tuple[Any, Any]]) -> Review:
+    """Of one seat's (view, move) pairs."""
+    choices, mistakes = 0, []
+    for number, (view, move) in enumerate(moves, 1):
+        if len(view.legal_moves()) < 2:
+            continue
+        adviser = game._adviser_for(len(view.scores))
+        advice = ranked(adviser, view)
+        best, negligible = advice[0], _negligible(adviser, view, advice[0].value)
+        costs = {
+            each.move: best.value - each.value
+            for each in advice
+            if best.value - each.value > negligible
+            and not game._are_alike(view, each.move, best.move)
+        }
+        choices += bool(costs)
+        if move in costs:
+            mistakes.append(Mistake(number, view, move, best.move, costs[move]))
+    return Review(choices, sorted(mistakes, key=lambda mistake: -mistake.cost))
+
+
+def _negligible(adviser: Adviser[Any, Any], view: Any, best: float) -> float:
+    """The largest cost that is no mistake. It shrinks as the game is more nearly decided."""
+    if adviser.unit != WINNING:
+        return max(NEGLIGIBLE_POINTS, adviser._noise(view))
+    doubt = max(4 * best * (1 - best), 0)  # 1 in an even game
+    return max(
+        doubt * NEGLIGIBLE_CHANCE, max(sqrt(doubt), LEAST_NOISE) * adviser._noise(view), ROUNDING
+    )
 
 
 def show_value(value: float, unit: str) -> str:
-    return f"{value:.2%}" if unit == WINNING else f"{value:,.2f}"
+    if unit != WINNING:
+        return f"{value:,.2f}"
+    return "<0.01%" if 0 < value < NEGLIGIBLE_CHANCE else f"{value:.2%}"

@@ -1,5 +1,7 @@
 """The nodes of a tournament."""
 
+import warnings
+
 import numpy as np
 import polars as pl
 
@@ -56,6 +58,12 @@ def _play_in_arena(
         names = [entrants.names[n] for n in seated]
         players = [_in_arena(entrants, n) for n in seated]
         games.append(arena.play(entrants.game, names, players, rng))
+        if (seat := games[-1].forfeit) is not None and isinstance(players[seat], RemoteEntrant):
+            warnings.warn(
+                f"{names[seat]} forfeits a game, as it made no move in time. Check that it is "
+                "running, and has joined the arena under that name. Forfeits count as losses.",
+                stacklevel=1,
+            )
     results = Results(
         scores=np.array([game.scores for game in games], entrants.game._score_type),
         wins=np.array([game.wins for game in games]),

@@ -1,6 +1,8 @@
 """Putting the arena together: the API, the page, and the guards in front of both."""
 
+import asyncio
 import mimetypes
+import re
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -21,13 +23,20 @@ from ..guard import SameOrigin
 from .database import Database
 from .manager import GameManager
 from .models import RefusedError
-from .routes import api, reply
+from .replies import reply
+from .routes import api
+from .shapes import add_game_shapes
 
 HERE = Path(__file__).parent
 MAX_BODY_BYTES = 16 * 1024
 MAX_LOCATION_LENGTH, MAX_DETAIL_LENGTH = 100, 2000
 """A refusal may quote the request, so it is cut short."""
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_REASONS = {
+    "missing": "it is missing",
+    "extra_forbidden": "there is no such field",
+    "int_parsing": "it should be a whole number",
+}
 _HEADERS = [
     (
         b"content-security-policy",
@@ -59,12 +68,34 @@ class _Limits:
         async def replay() -> Message:
             return messages.pop(0) if messages else await receive()
 
+        has_begun = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal has_begun
             if message["type"] == "http.response.start":
+                has_begun = True
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        return await self._app(scope, replay, send_with_headers)
+        try:
+            return await self._app(scope, replay, send_with_headers)
+        except asyncio.CancelledError:  # the server is stopping, and this request was waiting
+            if has_begun:
+                raise
+            refusal = {"detail": "The arena is stopping. Nothing is lost: try again."}
+            response = reply(refusal, HTTPStatus.SERVICE_UNAVAILABLE)
+            response.headers["Retry-After"] = "1"
+            return await response(scope, receive, send)
+
+
+def _in_words(faults: Sequence[Any]) -> str:
+    """What is wrong with a request, without pydantic's own terms."""
+    first = next((each for each in faults if each["type"] == "value_error"), faults[0])
+    names = [part for part in first["loc"][1:] if isinstance(part, str) and part.isidentifier()]
+    where = (names[0 if len(faults) > 1 else -1] if names else "The request")[:MAX_LOCATION_LENGTH]
+    reason = re.sub(r"^(Input|String|List|Value) should", "it should", first["msg"])
+    reason = _REASONS.get(first["type"], reason.removeprefix("Value error, "))
+    return f"{where} cannot be used: {reason.rstrip('.')}."
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
@@ -72,10 +103,7 @@ async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, RefusedError):
         return reply({"detail": error.reason}, error.status)
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))[:MAX_LOCATION_LENGTH]
-        reason = first["msg"].removeprefix("Value error, ")
-        return reply({"detail": f"{where}: {reason}."}, HTTPStatus.UNPROCESSABLE_ENTITY)
+        return reply({"detail": _in_words(error.errors())}, HTTPStatus.UNPROCESSABLE_ENTITY)
     refusal = {"detail": str(error)[:MAX_DETAIL_LENGTH]}
     if isinstance(error, InputError):
         return reply(refusal, HTTPStatus.UNPROCESSABLE_ENTITY)
@@ -113,6 +141,7 @@ def arena_app(
     for kind in (RefusedError, RequestValidationError, LudogenError):
         app.add_exception_handler(kind, _refuse)
     app.openapi()["components"]["securitySchemes"] = {"seat": {"type": "http", "scheme": "bearer"}}
+    add_game_shapes(app.openapi()["components"]["schemas"])
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:

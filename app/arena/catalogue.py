@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -78,8 +79,34 @@ class Catalogue:
                 preset: self.game(name, preset).rules.model_dump(mode="json")
                 for preset in self._presets(name)
             },
+            "help": {
+                key: rule.description or ""
+                for key, rule in type(standard.rules).model_fields.items()
+            },
             "players": standard._players_on_offer(),
             "champions": [f"run:{run.name}" for run in islice(champions, MAX_LISTED)],
+        }
+
+    def under_rules(self, name: str, rules: str | dict[str, Any], runs: Path) -> dict[str, Any]:
+        """As a `models.RulesAnswer`. Nothing is solved."""
+        game = self.game(name, rules)
+        listed = self._offering(
+            name, [run for run in _newest_first(runs) if holds_players(run.manifest)]
+        )
+
+        def can_play(player: str) -> bool:
+            with suppress(LudogenError):
+                return player in game._solving_players or bool(
+                    player_of(game, pin(game, player, runs), runs)
+                )
+            return False
+
+        return {
+            "rules": game.rules.model_dump(mode="json"),
+            "most_seats": game._seat_counts()[-1],
+            "players": list(filter(can_play, game._players_on_offer())),
+            "champions": list(filter(can_play, listed["champions"])),
+            "scoring": [{"text": text, "points": points} for text, points in game._scoring_table()],
         }
 
 

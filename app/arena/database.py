@@ -122,6 +122,10 @@ class Database:
         with self._transaction() as db:
             db.execute("UPDATE games SET over = 1, forfeit = ? WHERE id = ?", (seat, game))
 
+    def set_seats(self, game: str, seats: list[dict[str, Any]]) -> None:
+        with self._transaction() as db:
+            db.execute("UPDATE games SET seats = ? WHERE id = ?", (json.dumps(seats), game))
+
     def running(self, since: float) -> list[Record]:
         """Unfinished games in which someone has moved since then, oldest first."""
         return self._records("NOT over AND moved > ? ORDER BY moved", since)

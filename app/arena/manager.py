@@ -65,7 +65,11 @@ class GameManager:
             self._advisers[key] = asyncio.ensure_future(
                 self.run_in_thread(game._adviser_for, seats)
             )
-        await asyncio.shield(self._advisers[key])
+        try:
+            await asyncio.shield(self._advisers[key])
+        except LudogenError:
+            self._advisers.pop(key, None)  # so that the next request tries again
+            raise
 
     async def advise(self, game: AnyGame, job: Callable[[], Result], seats: int = 2) -> Result:
         """Run a job that needs the game's adviser, unless too many are running."""
@@ -190,7 +194,9 @@ class GameManager:
         """Wait for the seat to move. It forfeits after `seconds`, unless that is None."""
         ply = table.ply
         try:
-            await asyncio.wait_for(table.changed.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                while table.ply == ply and table.to_move is not None:
+                    await table.changed.wait()
         except TimeoutError:
             if table.ply == ply:
                 table.forfeit_by(seat, self.database)

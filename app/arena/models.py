@@ -6,6 +6,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 
 from ...common.numbers import read_whole
 from ...games.catalog import GAMES
+from ...games.cribbage import Play
 from ...games.game import Event
 from ...games.results import Result
 from ...runtime.arena_client import MAX_MOVE_SECONDS, MAX_NAME_LENGTH, MIN_MOVE_SECONDS
@@ -82,6 +83,26 @@ class NewGame(_Request):
 class Seat(BaseModel):
     name: str
     kind: str
+    player: str | None = Field(description="A computer's.")
+    claimed: bool = Field(description="Whether someone has taken it for themselves alone.")
+
+
+class Claim(_Request):
+    name: Name
+    secret: str = Field(
+        min_length=16,
+        max_length=100,
+        description="Any random text. The same request again then gives the same token.",
+    )
+
+
+class Claimed(BaseModel):
+    token: str = Field(description="From now on, the seat's only one.")
+
+
+class Line(BaseModel):
+    text: str
+    points: float
 
 
 class Created(BaseModel):
@@ -117,6 +138,18 @@ class Position(BaseModel):
     result: Result | None
     forfeit: int | None = Field(description="The seat that resigned or ran out of time.")
     trouble: str | None = Field(description="Why a computer seat cannot move.")
+    breakdown: list[list[Line]] = Field(
+        description="At the end, by seat: what its score is made of, if the game lists that."
+    )
+    tie_break: str | None
+
+
+class Step(BaseModel):
+    """A move's events, and the seat's view after it."""
+
+    ply: int
+    events: list[Event]
+    view: dict[str, Any]
 
 
 class NewMove(_Request):
@@ -140,8 +173,19 @@ class Ranking(BaseModel):
     """Best first."""
 
     unit: str
+    exact: bool
     note: str | None
     moves: list[Rated]
+
+
+class Followed(Rated):
+    total: int = Field(description="The turn's points with this keep.")
+    dice: list[str] = Field(description="The names of the dice that would roll next.")
+
+
+class FarkleRanking(Ranking):
+    score: int = Field(description="As it was read.")
+    moves: list[Followed]  # pyright: ignore[reportIncompatibleVariableOverride]
 
 
 class Slip(BaseModel):
@@ -149,6 +193,9 @@ class Slip(BaseModel):
     played: str
     better: str
     cost: float
+    view: dict[str, Any]
+    played_move: dict[str, Any]
+    better_move: dict[str, Any]
 
 
 class Review(BaseModel):
@@ -156,15 +203,19 @@ class Review(BaseModel):
 
     unit: str
     note: str | None
-    choices: int
+    choices: int = Field(description="The moves at which it made a difference what was played.")
     mistakes: list[Slip]
 
 
 class FarkleQuestion(_Request):
-    dice: str = Field(max_length=60, examples=["1 1 5 2 3 4"])
+    dice: str = Field(max_length=300, examples=["1 1 5 2 3 4"])
     turn: Points = 0
     score: Points = 0
-    opponent: Points = 0
+    opponent: Points | Annotated[list[Points], Field(min_length=1, max_length=7)] = Field(
+        0, description="A score, or one for each opponent as they follow in play."
+    )
+    farkles: int = Field(0, description="One's own, in a row.")
+    seat: int = Field(0, description="Whose loaded dice one rolls.")
     rules: Rules = "standard"
 
 
@@ -172,6 +223,101 @@ class CribbageQuestion(_Request):
     cards: str = Field(max_length=100, examples=["5C 5D 5H JS 2C 9D"])
     dealer: bool = False
     opponent: Literal["random", "skilled"] = "random"
+    score: Points | None = Field(
+        None, description="With a score, the order is by the chance of winning."
+    )
+    opponent_score: Points | None = None
+    rules: Rules = "standard"
+
+
+Cards = Annotated[str, Field(max_length=100)]
+
+
+class PeggingQuestion(_Request):
+    """As for `ludogen cribbage play`."""
+
+    hand: Cards = Field(examples=["5 6 J"])
+    pile: Cards = Field("", examples=["4 K"])
+    score: Points = 0
+    opponent_score: Points = 0
+    dealer: bool | None = None
+    cut: Cards | None = None
+    discards: Cards = ""
+    played: Cards = ""
+    opponent_played: Cards = ""
+    go: bool = False
+    rules: Rules = "standard"
+
+
+class Plays(BaseModel):
+    """Best first. With none, say go."""
+
+    exact: bool
+    note: str
+    moves: list[Play]
+
+
+Grid = Annotated[str, Field(max_length=1000, examples=["C W W\nF F ."])]
+Dominoes = Annotated[list[int | Annotated[str, Field(max_length=40)]], Field(max_length=4)]
+
+
+class KingdomQuestion(_Request):
+    kingdom: Grid
+    rules: Rules = "standard"
+
+
+class KingdominoQuestion(KingdomQuestion):
+    """As for `ludogen kingdomino advise`. A domino is its number, or its halves as in W|F1."""
+
+    domino: int | Annotated[str, Field(max_length=40)] | None = Field(None, examples=[19])
+    line: Dominoes = []
+    taken: Dominoes = []
+    rivals: list[Grid] = Field([], max_length=3)
+    players: int | None = None
+    discards: int = Field(0, ge=0, le=24)
+
+
+class KingdominoTurn(BaseModel):
+    place: list[int] | None = Field(description="The domino, and each half's row and column.")
+    pick: int | None
+    points: int
+    value: float
+    text: str
+
+
+class KingdominoTurns(BaseModel):
+    """Best first."""
+
+    unit: str
+    exact: bool
+    note: str
+    moves: list[KingdominoTurn]
+
+
+class KingdomScore(BaseModel):
+    score: int
+    breakdown: list[Line]
+
+
+class RulesQuestion(_Request):
+    game: str = Field(max_length=60, examples=["farkle"])
+    rules: Rules = "standard"
+
+
+class RulesAnswer(BaseModel):
+    """What holds for a game under some rules."""
+
+    rules: dict[str, Any] = Field(description="As they were read.")
+    most_seats: int
+    players: list[str] = Field(description="Those that can play these rules.")
+    champions: list[str]
+    scoring: list[Line] = Field(description="For Farkle: an example of each set.")
+
+
+class Die(BaseModel):
+    name: str
+    weights: list[float]
+    wild: int | None
 
 
 class Offering(BaseModel):
@@ -179,6 +325,7 @@ class Offering(BaseModel):
     least_seats: int
     most_seats: int
     rules: dict[str, dict[str, Any]] = Field(description="The presets.")
+    help: dict[str, str] = Field(description="A line on each rule.")
     players: list[str]
     champions: list[str] = Field(description="Stored players, newest first.")
 

@@ -1,23 +1,19 @@
 """The REST API. Each docstring is its route's description."""
 
 import asyncio
-import json
 from contextlib import suppress
-from dataclasses import asdict
 from functools import partial
 from http import HTTPStatus
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
-from ...games import cribbage
-from ...games.farkle.positions import position
-from ...games.game import AnyGame
-from ...games.review import ranked, review
+from ...games.review import review
 from . import models
+from .advice_routes import advice, ranking_document
 from .catalogue import standings
-from .manager import GameManager
 from .models import RefusedError
+from .replies import manager_of, reply
 from .table import Table, token_of
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -30,28 +26,21 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
         409: "Stale, out of turn, or the game is over.",
         413: "The body is over 16 KB.",
         422: "Illegal or malformed.",
+        503: "The arena is stopping, or has failed. Try again.",
         429: "A limit is reached. Try again.",
     }.items()
 }
 api = APIRouter(prefix="/api", responses=_REFUSALS)
+api.include_router(advice)
 
 GameId = Annotated[str, Path(pattern="^[0-9a-f]{1,32}$")]
 SEATED: dict[str, Any] = {"security": [{"seat": []}]}
 MAYBE_SEATED: dict[str, Any] = {"security": [{"seat": []}, {}]}
 
 
-def reply(content: Any, status: int = HTTPStatus.OK) -> Response:
-    """A JSON response. The content is plain data already, so FastAPI need not validate it."""
-    return Response(json.dumps(content), status, media_type="application/json")
-
-
-def _manager(request: Request) -> GameManager:
-    return request.app.state.manager
-
-
 async def _table_and_seat(request: Request, game_id: str) -> tuple[Table, int | None]:
     """The game, and the seat of the request's token. With no token, the seat is None."""
-    table = await _manager(request).table(game_id)
+    table = await manager_of(request).table(game_id)
     words = request.headers.get("authorization", "").split()
     return table, table.seat_of(words[-1]) if words else None
 
@@ -65,20 +54,6 @@ async def _seated(request: Request, game_id: str) -> tuple[Table, int]:
     return table, seat
 
 
-def _ranking(game: AnyGame, state: Any, view: Any) -> dict[str, Any]:
-    """The adviser's values for the legal moves, as a `models.Ranking`."""
-    adviser = game._adviser_for(len(view.scores))
-    moves = [
-        {
-            "move": game._encoded_move(state, each.move),
-            "text": game.describe(view, each.move),
-            "value": each.value,
-        }
-        for each in ranked(adviser, view)
-    ]
-    return {"unit": adviser.unit, "note": adviser.caveat(view), "moves": moves}
-
-
 @api.get("/health")
 async def health() -> Response:
     """Answers with an empty object, to show that the arena is up."""
@@ -88,14 +63,25 @@ async def health() -> Response:
 @api.get("/lobby", response_model=list[models.Offering])
 async def lobby(request: Request) -> Response:
     """The games, their rules, and who can be seated."""
-    manager = _manager(request)
+    manager = manager_of(request)
     return reply(await manager.run_in_thread(manager.catalogue.offerings, manager.runs))
+
+
+@api.post("/rules", response_model=models.RulesAnswer)
+async def read_rules(request: Request, asked: models.RulesQuestion) -> Response:
+    """Check some rules, and list who can play them and what scores."""
+    manager = manager_of(request)
+    return reply(
+        await manager.run_in_thread(
+            manager.catalogue.under_rules, asked.game, asked.rules, manager.runs
+        )
+    )
 
 
 @api.post("/games", response_model=models.Created, status_code=201)
 async def create_game(request: Request, asked: models.NewGame) -> Response:
     """Start a game. The server rolls and deals. Hand each token only to its seat."""
-    record = (await _manager(request).create(asked)).record
+    record = (await manager_of(request).create(asked)).record
     tokens = [token_of(record, seat) for seat in range(len(record.seats))]
     return reply({"id": record.id, "tokens": tokens}, HTTPStatus.CREATED)
 
@@ -118,9 +104,10 @@ async def wait(
 ) -> Response:
     """Wait until it is the seat's turn or the game is over, or with `after` until anyone moves."""
     table, seat = await _table_and_seat(request, game_id)
+    seats = table.record.seats
 
     def ready() -> bool:
-        if table.to_move is None:
+        if table.to_move is None or table.record.seats is not seats:
             return True
         return table.to_move == seat if after is None else table.ply > after
 
@@ -128,6 +115,7 @@ async def wait(
         async with asyncio.timeout(seconds):
             while not ready():
                 await table.changed.wait()
+    _, seat = await _table_and_seat(request, game_id)  # the seat may have been claimed meanwhile
     return reply(table.position(seat))
 
 
@@ -135,15 +123,35 @@ async def wait(
 async def move(request: Request, game_id: GameId, made: models.NewMove) -> Response:
     """Make a move. It is stored before this answers, and the same request again changes nothing."""
     table, seat = await _seated(request, game_id)
-    table.play(seat, made.ply, table.game.decode_move(made.move), _manager(request).database)
+    table.play(seat, made.ply, table.game.decode_move(made.move), manager_of(request).database)
     return reply(table.position(seat))
+
+
+@api.get("/games/{game_id}/steps", response_model=list[models.Step], openapi_extra=MAYBE_SEATED)
+async def steps(
+    request: Request, game_id: GameId, after: Annotated[int, Query(ge=-1)] = -1
+) -> Response:
+    """The moves past a ply, up to the last 200, for showing them one at a time."""
+    table, seat = await _table_and_seat(request, game_id)
+    return reply(table.steps(seat, after))
+
+
+@api.post("/games/{game_id}/claim", response_model=models.Claimed, openapi_extra=SEATED)
+async def claim(request: Request, game_id: GameId, asked: models.Claim) -> Response:
+    """Take a seat that was shared with you. Its old token stops working."""
+    manager, token = (
+        manager_of(request),
+        "".join(request.headers.get("authorization", "").split()[-1:]),
+    )
+    table = await manager.table(game_id)
+    return reply({"token": table.claim(token, asked.name, asked.secret, manager.database)})
 
 
 @api.post("/games/{game_id}/resign", response_model=models.Position, openapi_extra=SEATED)
 async def resign(request: Request, game_id: GameId) -> Response:
     """Forfeit, which ends the game."""
     table, seat = await _seated(request, game_id)
-    table.forfeit_by(seat, _manager(request).database)
+    table.forfeit_by(seat, manager_of(request).database)
     return reply(table.position(seat))
 
 
@@ -153,8 +161,8 @@ async def hint(request: Request, game_id: GameId) -> Response:
     table, seat = await _seated(request, game_id)
     table.check_turn(seat)
     game, state = table.game, table.state
-    job = partial(_ranking, game, state, game.view(state, seat))
-    return reply(await _manager(request).advise(game, job, len(table.record.seats)))
+    job = partial(ranking_document, game, state, game.view(state, seat))
+    return reply(await manager_of(request).advise(game, job, len(table.record.seats)))
 
 
 @api.get("/games/{game_id}/history", response_model=list[models.Ply], openapi_extra=MAYBE_SEATED)
@@ -175,50 +183,37 @@ async def review_game(request: Request, game_id: GameId) -> Response:
     choices = [(game.view(entry.before, seat), entry.move) for entry in own]
 
     def job() -> dict[str, Any]:
-        adviser = game._adviser_for(seats)
+        adviser, reviewed = game._adviser_for(seats), review(game, choices)
         mistakes = [
             {
                 "situation": game.situation(each.view),
                 "cost": each.cost,
                 "played": game.describe(each.view, each.played),
                 "better": game.describe(each.view, each.better),
+                "view": game.encode(each.view),
+                "played_move": game._encoded_move(own[each.choice - 1].before, each.played),
+                "better_move": game._encoded_move(own[each.choice - 1].before, each.better),
             }
-            for each in review(game, choices)
+            for each in reviewed.mistakes
         ]
         note = adviser.caveat(game.view(table.state, seat))
-        return {"unit": adviser.unit, "note": note, "choices": len(choices), "mistakes": mistakes}
+        return {
+            "unit": adviser.unit,
+            "note": note,
+            "choices": reviewed.choices,
+            "mistakes": mistakes,
+        }
 
-    return reply(await _manager(request).advise(game, job, seats))
+    return reply(await manager_of(request).advise(game, job, seats))
 
 
 @api.get("/invitations", response_model=list[models.Invitation])
 async def invitations(request: Request, code: Annotated[str, Query(max_length=100)]) -> Response:
     """The open seats that have this invite code. A tournament's remote entrants ask here."""
-    return reply(_manager(request).invitations(code))
-
-
-@api.post("/advice/farkle", response_model=models.Ranking)
-async def advise_farkle(request: Request, asked: models.FarkleQuestion) -> Response:
-    """Rank the moves for a roll at a real table. A farkle has none."""
-    manager = _manager(request)
-    game: Any = await manager.run_in_thread(manager.catalogue.game, "farkle", asked.rules)
-    view = position(game.rules, asked.score, asked.opponent, asked.dice, asked.turn)
-    return reply(await manager.advise(game, lambda: _ranking(game, view, view)))
-
-
-@api.post("/advice/cribbage", response_model=list[cribbage.Keep])
-async def advise_cribbage(request: Request, asked: models.CribbageQuestion) -> Response:
-    """Rank the 15 keeps of six cards."""
-
-    def job() -> list[cribbage.Keep]:
-        return cribbage.discard(asked.cards, dealer=asked.dealer, opponent=asked.opponent)
-
-    manager = _manager(request)
-    keeps = await manager.advise(manager.catalogue.game("cribbage", "standard"), job)
-    return reply([asdict(keep) for keep in keeps])
+    return reply(manager_of(request).invitations(code))
 
 
 @api.get("/tournaments", response_model=list[models.Standings])
 async def tournaments(request: Request) -> Response:
     """The finished tournaments in the store, newest first."""
-    return reply(await _manager(request).run_in_thread(standings, _manager(request).runs))
+    return reply(await manager_of(request).run_in_thread(standings, manager_of(request).runs))

@@ -15,8 +15,9 @@ from ...games.results import Result
 from .database import Database, Record
 from .models import RefusedError
 
-MAX_NEWS = 40
+MAX_NEWS = 120
 """How many of the latest events a position carries."""
+MAX_STEPS = 200
 TOKEN_LENGTH = 32
 
 
@@ -34,7 +35,11 @@ def token_of(record: Record, seat: int) -> str | None:
     """The seat's secret token, which follows from the game's key. A computer has none."""
     if record.seats[seat]["kind"] == "computer":
         return None
-    return hmac.new(record.key, b"seat %d" % seat, "sha256").hexdigest()[:TOKEN_LENGTH]
+    return _signed(record, f"seat {seat}{record.seats[seat].get('claim', '')}")
+
+
+def _signed(record: Record, text: str) -> str:
+    return hmac.new(record.key, text.encode(errors="replace"), "sha256").hexdigest()[:TOKEN_LENGTH]
 
 
 class Table:
@@ -71,6 +76,25 @@ class Table:
             if own and hmac.compare_digest(own.encode(), token.encode()):
                 return seat
         raise RefusedError(HTTPStatus.FORBIDDEN, "That token holds no seat in this game.")
+
+    def claim(self, token: str, name: str, secret: str, database: Database) -> str:
+        """Give the token's seat a name and a new token. A seat can be claimed only once."""
+        record, claim = self.record, " " + _signed(self.record, f"claim {token} {secret}")
+        claims = [seat.get("claim") for seat in record.seats]
+        if claim in claims:  # a retry
+            return self._tokens[claims.index(claim)] or ""
+        seat = self.seat_of(token)
+        if claims[seat]:
+            raise RefusedError(HTTPStatus.CONFLICT, "That seat has been taken.")
+        seats = [
+            each | {"name": name, "claim": claim, "invite": None} if n == seat else each
+            for n, each in enumerate(record.seats)
+        ]
+        database.set_seats(record.id, seats)
+        self.record = record._replace(seats=seats)
+        self._tokens[seat] = token_of(self.record, seat)
+        self._wake_waiters()
+        return self._tokens[seat] or ""
 
     def check_turn(self, seat: int) -> None:
         if self.to_move != seat:
@@ -145,7 +169,11 @@ class Table:
         return {
             "id": self.record.id,
             "game": game.name,
-            "seats": [{"name": each["name"], "kind": each["kind"]} for each in self.record.seats],
+            "seats": [
+                {key: each[key] for key in ("name", "kind", "player")}
+                | {"claimed": "claim" in each}
+                for each in self.record.seats
+            ],
             "seat": seat,
             "ply": self.ply,
             "to_move": self.to_move,
@@ -158,7 +186,25 @@ class Table:
             "result": vars(result) if result else None,
             "forfeit": self.forfeit,
             "trouble": self.trouble,
+            "breakdown": [
+                [{"text": text, "points": points} for text, points in items]
+                for items in (game._breakdown(self.state) if result else ())
+            ],
+            "tie_break": game._tie_break(self.state) if result and self.forfeit is None else None,
         }
+
+    @blaming_user_code()
+    def steps(self, seat: int | None, after: int) -> list[dict[str, Any]]:
+        """The latest moves past this ply, as `models.Step`s."""
+        states = [*(entry.before for entry in self.history[1:]), self.state]
+        return [
+            {
+                "ply": ply,
+                "events": list(map(vars, self.history[ply].events)),
+                "view": self.game.encode(self.game.view(states[ply], seat)),
+            }
+            for ply in range(after + 1, self.ply + 1)[-MAX_STEPS:]
+        ]
 
     def plies(self, seat: int | None) -> list[dict[str, Any]]:
         """The history as this seat may see it: others' moves stay hidden until the game ends."""

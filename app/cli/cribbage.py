@@ -86,7 +86,7 @@ def discard(
     rule: Rule = None,
     json: Json = False,
 ) -> None:
-    """Rank the 15 ways to keep four of six cards: by points, or with scores by the chance of winning."""
+    """Rank the 15 keeps of six cards: by points, or given scores by the chance of winning."""
     import polars as pl
     import polars.selectors as cs
 

@@ -81,7 +81,8 @@ def _print_events(events: Iterable[Event], names: Sequence[str]) -> None:
     for event in events:
         who = "" if event.seat is None else f"{names[event.seat]} "
         pieces = f" ({' '.join(event.pieces)})" if event.pieces else ""
-        out.print(f"  {who}{event.text}{pieces}", style="dim")
+        points = f" [{event.points:+,g}]" if event.points else ""
+        out.print(f"  {who}{event.text}{pieces}{points}", style="dim")
 
 
 def play_out(
@@ -116,9 +117,14 @@ def _verdict(result: Result, names: Sequence[str]) -> str:
 
 
 def _print_review(game: AnyGame, choices: Sequence[tuple[Any, Any]], seats: int) -> None:
-    mistakes, adviser = review(game, choices), game._adviser_for(seats)
-    best = len(choices) - len(mistakes)
-    out.print(f"\nReview: you found the best move in {best} of {len(choices)}.")
+    reviewed, adviser = review(game, choices), game._adviser_for(seats)
+    mistakes, count = reviewed.mistakes, reviewed.choices
+    if not count:
+        out.print("\nReview: none of your moves was a real choice.")
+        return
+    out.print(
+        f"\nReview: you found the best move in {count - len(mistakes)} of {count} real choices."
+    )
     if mistakes:
         first_view, _ = choices[0]
         out.print(f"What the others cost, in {adviser.unit}. {adviser.caveat(first_view) or ''}")

@@ -112,6 +112,7 @@ def points_needed(score: int, opponent_score: int, rules: RulesLike) -> tuple[in
     for whose, points in (("Your", score), ("The opponent's", opponent_score)):
         if points not in range(target):
             raise InputError(
-                f"{whose} score must be from 0 to {target - 1}, not {points}: the game ends at {target}."
+                f"{whose} score must be from 0 to {target - 1}, not {points}: "
+                f"the game ends at {target}."
             )
     return target - int(score), target - int(opponent_score)

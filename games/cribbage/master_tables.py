@@ -28,6 +28,8 @@ from .skilled import skilled_policy
 
 FILE = PLAYERS / "cribbage-master.parquet"
 DEALS, DEALS_FOR_A_KEEP, DEALS_FOR_A_FINISH = 1_000_000, 6000, 20_000
+EDGE = 0.35
+"""The points a deal that `master` gains on `expert`, as fitted to its share of wins."""
 PRIOR_KEEPS = 0.5
 """Added to each rank set's count, so that no hand is ruled out."""
 STORED_STEPS = 2**16 - 1
@@ -119,23 +121,30 @@ def _win_chances(deals: np.ndarray, dealer_first: np.ndarray) -> np.ndarray:
     """`deals` has the points of the non-dealer and the dealer in the play, and then in the show."""
     outcomes, counts = np.unique(deals, axis=0, return_counts=True)
     (pone_pegs, dealer_pegs, pone_shows, dealer_shows), chances = outcomes.T, counts / counts.sum()
-    wins = np.zeros((MOST_NEEDED + 1, MOST_NEEDED + 1))
-    # The dealer always pegs, so each deal lowers the sum of the needs.
-    for dealer, pone in sorted(np.ndindex(MOST_NEEDED, MOST_NEEDED), key=sum):
-        dealer, pone = dealer + 1, pone + 1
+    # [the dealer is master, the dealer's need, the non-dealer's]: the dealer's chance.
+    wins = np.zeros((2, MOST_NEEDED + 1, MOST_NEEDED + 1))
+
+    def dealers_chance(dealer: int, pone: int, next_deal: np.ndarray) -> float:
         dealer_left, pone_left = dealer - dealer_pegs - dealer_shows, pone - pone_pegs - pone_shows
+        first = dealer_first[min(dealer, CLOSE - 1), min(pone, CLOSE - 1)]
         in_order = {
-            "both peg out": (
-                (dealer_pegs >= dealer) & (pone_pegs >= pone),
-                dealer_first[min(dealer, CLOSE - 1), min(pone, CLOSE - 1)],
-            ),
+            "both peg out": ((dealer_pegs >= dealer) & (pone_pegs >= pone), first),
             "the dealer pegs out": (dealer_pegs >= dealer, 1),
             "the non-dealer gets there": (pone_left <= 0, 0),
             "the dealer counts out": (dealer_left <= 0, 1),
         }
-        next_deal = 1 - wins[pone_left.clip(0), dealer_left.clip(0)]
-        wins[dealer, pone] = chances @ np.select(*zip(*in_order.values(), strict=True), next_deal)
-    return wins
+        otherwise = 1 - next_deal[pone_left.clip(0), dealer_left.clip(0)]
+        return chances @ np.select(*zip(*in_order.values(), strict=True), otherwise)
+
+    # The dealer always pegs, so each deal lowers the sum of the needs.
+    level = np.zeros_like(wins)  # the same, before master's edge in that deal
+    for dealer, pone in sorted(np.ndindex(MOST_NEEDED, MOST_NEEDED), key=sum):
+        dealer, pone = dealer + 1, pone + 1
+        for role in (0, 1):
+            level[role, dealer, pone] = chance = dealers_chance(dealer, pone, wins[1 - role])
+            ahead = level[role, max(dealer - role, 1), max(pone - (1 - role), 1)]
+            wins[role, dealer, pone] = chance + EDGE * (ahead - chance)
+    return np.array([1 - wins[0].T, wins[1]])
 
 
 @cache
@@ -155,7 +164,7 @@ def as_record(stored: pl.DataFrame) -> np.ndarray:
 
 
 def _cribs(role: int) -> np.ndarray:
-    """[rank, rank, the cut's rank, points], against a skilled player's throws. Flushes are left out."""
+    """[rank, rank, the cut's rank, points], against skilled throws. Flushes are left out."""
     tables, throws = hand_tables(), skilled_policy().throws
     a, b, c, d, cut = ranks = np.indices((N_RANKS,) * 5, np.int8).reshape(5, -1)
     # The ways to draw the other's two cards, after the three that are known.
@@ -176,12 +185,14 @@ def _cribs(role: int) -> np.ndarray:
 
 def _before_other_hand(wins: np.ndarray, shows: np.ndarray) -> np.ndarray:
     """[is the dealer, own need, the other's], where 0 stands for a score that has got there."""
-    own, other = np.indices(wins.shape)
-    chances = np.zeros((2, *wins.shape))
+    own, other = np.indices(wins.shape[1:])
+    chances = np.zeros(wins.shape)
     for points in range(SHOW_POINTS):
         left = np.maximum(other - points, 0)
-        chances[0] += shows[1, points] * np.select([own == 0, left == 0], [1, 0], wins[own, left])
+        chances[0] += shows[1, points] * np.select(
+            [own == 0, left == 0], [1, 0], wins[1, own, left]
+        )
         chances[1] += shows[0, points] * np.select(
-            [left == 0, own == 0], [0, 1], 1 - wins[left, own]
+            [left == 0, own == 0], [0, 1], wins[0, own, left]
         )
     return chances

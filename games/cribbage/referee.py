@@ -104,7 +104,7 @@ def _announce(state: State, seat: int, text: str, cards: Cards = (), points: int
         state,
         scores=with_seat(state.scores, seat, score),
         to_move=None if score == state.rules.target else state.to_move,
-        events=(*state.events, Event(seat, text, cards)),
+        events=(*state.events, Event(seat, text, cards, score - state.scores[seat])),
     )
 
 

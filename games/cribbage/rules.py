@@ -27,7 +27,7 @@ MIN_RUN = 3
 class Rules(Settings, frozen=True):
     """Six-card cribbage for two."""
 
-    target: int = Field(default=121, ge=1, le=1000)
+    target: int = Field(default=121, ge=1, le=1000, description="The score that wins.")
 
 
 RulesLike = Rules | str | Path | Mapping[str, Any]

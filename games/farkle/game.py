@@ -27,6 +27,7 @@ from .loaded_solver import loaded_win_chances
 from .moves import Move
 from .players import DQN, NAIVE, HeuristicPlayer, MaxTurn, NetPlayer, Perfect, Random, Threshold
 from .rules import MAX_SEATS, Rules, RulesLike, load_rules
+from .scoring import scoring_table
 from .strategy_file import read_strategy
 from .text import HOW_TO_TYPE, describe, menu, read_move, show
 from .view import View
@@ -117,6 +118,14 @@ class Farkle(Game[View, View, Move]):
 
     def read_move(self, view: View, text: str) -> Move:
         return read_move(checked(view, View), text)
+
+    def _players_on_offer(self) -> list[str]:
+        return [
+            name for name in self.players if name != "perfect" or not why_too_large(self._rules)
+        ]
+
+    def _scoring_table(self) -> list[tuple[str, int]]:
+        return scoring_table(self._rules)
 
     def _move_kind(self, view: View, move: Move) -> str:
         left = count_dice(len(view._dice_after(move)))

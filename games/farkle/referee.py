@@ -36,7 +36,8 @@ def apply(state: View, move: Move, luck: Luck) -> View:
     move = state._checked_move(move)
     total = state.total + state._points(move)
     then = f"banks {total:,}" if move.action == "bank" else f"rolls on with {total:,} at stake"
-    event = Event(seat, f"keeps {show_dice(move.keep)} and {then}", _faces(state))
+    kept = show_dice(tuple(sorted(state._symbols(move))))
+    event = Event(seat, f"keeps {kept} and {then}", _faces(state), total * (move.action == "bank"))
     state = replace(state, total=total, rolls=state.rolls + 1, events=(event,))
     if move.action == "roll":
         return _roll(state, state._dice_after(move), luck)
@@ -85,7 +86,7 @@ def _farkle(state: View) -> View:
     lost = f" and loses {state.total:,}" if state.total else ""
     events, in_a_row = [Event(seat, f"farkles{lost}", _faces(state))], state.farkles[seat] + 1
     if in_a_row == FARKLES_FOR_PENALTY and penalty:
-        events.append(Event(seat, f"pays {penalty:,} for three farkles in a row"))
+        events.append(Event(seat, f"pays {penalty:,} for three farkles in a row", points=-penalty))
         state = replace(state, scores=with_seat(state.scores, seat, state.score - penalty))
     return replace(
         state,

@@ -36,31 +36,56 @@ ByFace = Annotated[tuple[Points, ...], BeforeValidator(_read_scores)]
 
 
 class Rules(Settings, frozen=True):
-    """The defaults are the `standard` rules, and 0 turns a set off. docs/farkle.md explains each.
+    """The defaults are the `standard` rules, and 0 turns a set off.
 
     The kernels and solvers refuse a new rule until `fast_paths.py` lists it for them.
     """
 
-    target: int = Field(default=10_000, ge=1, le=MAX_TARGET)
-    single_one: Points = 100
-    single_five: Points = 50
-    triples: ByFace = (1000, 200, 300, 400, 500, 600)
-    of_a_kind: Literal["none", "add", "double", "flat"] | tuple[Points, ...] = "none"
-    straight: Points = 1000
-    three_pairs: Points = 750
-    four_and_pair: Points = 0
-    two_triples: Points = 0
-    low_run: Points = 0
-    high_run: Points = 0
-    no_score: Points = 0
-    min_bank: Points = 0
-    opening: Points = 0
-    three_farkle_penalty: Points = 0
-    final_round: bool = False
-    must_roll_hot_dice: bool = False
-    dice: int = Field(default=ALL_DICE, ge=FEWEST_DICE, le=ALL_DICE)
-    sets: Sets = ()
-    loaded: tuple[Loaded, ...] = ()
+    target: int = Field(
+        default=10_000, ge=1, le=MAX_TARGET, description="The score that ends the game."
+    )
+    single_one: Points = Field(default=100, description="Points for a lone 1.")
+    single_five: Points = Field(default=50, description="Points for a lone 5.")
+    triples: ByFace = Field(
+        default=(1000, 200, 300, 400, 500, 600),
+        description="Points for three 1s, 2s, 3s, 4s, 5s and 6s.",
+    )
+    of_a_kind: Literal["none", "add", "double", "flat"] | tuple[Points, ...] = Field(
+        default="none",
+        description="Four, five and six alike: none, add (2, 3, 4 × the triple), "
+        "double (2, 4, 8 ×), flat, or three scores.",
+    )
+    straight: Points = Field(
+        default=1000, description="Points for 1 2 3 4 5 6. 0 turns any set off."
+    )
+    three_pairs: Points = Field(
+        default=750, description="Points for three pairs of different faces."
+    )
+    four_and_pair: Points = Field(default=0, description="Points for four alike with a pair.")
+    two_triples: Points = Field(default=0, description="Points for two triples.")
+    low_run: Points = Field(default=0, description="Points for 1 2 3 4 5.")
+    high_run: Points = Field(default=0, description="Points for 2 3 4 5 6.")
+    no_score: Points = Field(
+        default=0, description="Points for all the dice if they score nothing else."
+    )
+    min_bank: Points = Field(default=0, description="The least that any turn may bank.")
+    opening: Points = Field(default=0, description="The least that a player's first bank may be.")
+    three_farkle_penalty: Points = Field(
+        default=0, description="Points lost for three farkles in a row."
+    )
+    final_round: bool = Field(
+        default=False, description="Once someone reaches the target, the others get one more turn."
+    )
+    must_roll_hot_dice: bool = Field(
+        default=False, description="After keeping every die, you have to roll again."
+    )
+    dice: int = Field(default=ALL_DICE, ge=FEWEST_DICE, le=ALL_DICE, description="Five or six.")
+    sets: Sets = Field(
+        default=(), description="More sets, such as aaabb=750 for a full house, or 1234=400."
+    )
+    loaded: tuple[Loaded, ...] = Field(
+        default=(), description="Dice that are not fair, such as: 2 odd, lucky."
+    )
 
     @classmethod
     def _read(cls, key: str, value: Any) -> Any:

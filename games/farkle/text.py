@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from ...common.errors import InputError
 from ...common.text import plain
-from .dice import ALL_DICE, Dice, count_dice, read_dice
+from .dice import ALL_DICE, count_dice, read_dice
 from .loaded_dice import FAIR
-from .loaded_moves import LoadedMove, loaded_keeps, symbols_of
+from .loaded_moves import LoadedMove, loaded_keeps
 from .moves import Action, Move
-from .typed_rolls import Kinds, show_tagged, tagged_faces
+from .typed_rolls import show_tagged, tagged_faces
 from .view import View
 
 HOW_TO_TYPE = (
@@ -29,22 +29,20 @@ def show(view: View, names: Sequence[str]) -> list[str]:
     lines = [f"{scores}; the target is {view.rules.target:,}.{last}"]
     if view.dice:
         least = f" (a bank needs {view.least_bank:,})" if view.total < view.least_bank else ""
-        dice = " ".join(f"[{die}]" for die in _shown(view, view.dice, view.kinds).split())
+        dice = " ".join(f"[{die}]" for die in _shown(view).split())
         lines.append(f"Rolled {dice} with {view.total:,} at stake{least}.")
     return lines
 
 
-def _shown(view: View, dice: Dice, kinds: Kinds) -> str:
-    return show_tagged(
-        symbols_of(dice, kinds, view.rules._hand(view._mover)) if kinds else dice, kinds
-    )
+def _shown(view: View, move: Move | None = None) -> str:
+    return show_tagged(view._symbols(move), getattr(move, "kinds", ()) if move else view.kinds)
 
 
 def describe(view: View, move: Move) -> str:
     """A move with its points, such as `keep 1 5 for 150, roll 4 dice`."""
     move = view._checked_move(move) if view.rules.loaded else move
     points, left = view._points(move), len(view._dice_after(move))
-    kept = f"keep {_shown(view, move.keep, getattr(move, 'kinds', ()))} for {points:,}"
+    kept = f"keep {_shown(view, move)} for {points:,}"
     if move.action == "bank":
         return f"{kept}, bank {view.total + points:,}"
     return f"{kept}, roll {count_dice(left)}" + " (hot dice)" * (left == view.rules.dice)

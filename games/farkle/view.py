@@ -114,13 +114,10 @@ class View(BaseView):
             return dice_after(self, move)
         return (FAIR,) * dice_left(self.dice, move.keep, self.rules.dice)
 
-    def _symbols(self) -> Dice:
-        """What each of `dice` counts as."""
-        return (
-            symbols_of(self.dice, self.kinds, self.rules._hand(self._mover))
-            if self.kinds
-            else self.dice
-        )
+    def _symbols(self, move: Move | None = None) -> Dice:
+        """What each of `dice` counts as, or each die that a move keeps."""
+        dice, kinds = (move.keep, getattr(move, "kinds", ())) if move else (self.dice, self.kinds)
+        return symbols_of(dice, kinds, self.rules._hand(self._mover)) if kinds else dice
 
     def _ordered(self) -> "View":
         check_by_seat(len(self.scores), on_board=self.on_board, farkles=self.farkles)

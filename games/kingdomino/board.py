@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from types import MappingProxyType
 
 from ...common.errors import InputError
@@ -41,6 +42,13 @@ def regions_of(squares: Mapping[Square, Side]) -> Iterator[Region]:
                     region.append(other)
                     del unvisited[other]
         yield Region(terrain, frozenset(region), sum(squares[square].crowns for square in region))
+
+
+def mirror_images(squares: Mapping[Square, Side]) -> Iterator[dict[Square, Side]]:
+    """The kingdom turned and reflected about its castle, in all eight ways."""
+    for down, right, is_turned in product((1, -1), (1, -1), (False, True)):
+        flipped = {(down * row, right * column): side for (row, column), side in squares.items()}
+        yield {(b, a): side for (a, b), side in flipped.items()} if is_turned else flipped
 
 
 def bonuses_of(

@@ -15,9 +15,11 @@ from ..results import Result, Results
 from ..shipped import champion, trained
 from ..views import checked
 from . import referee
+from .board import mirror_images
 from .kernels.choosing import CHOOSING, stack_policies
 from .kernels.matches import MATCHES, NO_LOG, play_matches
 from .kernels.rules import kernel_rules
+from .pieces import Move
 from .players import (
     GREEDY,
     NET_NAME,
@@ -31,6 +33,7 @@ from .players import (
 )
 from .referee import State
 from .rules import Rules, RulesLike, allowed_seats
+from .scoring import score_squares
 from .text import HOW_TO_TYPE, describe, read_move, show
 from .view import Choice, View
 
@@ -105,6 +108,22 @@ class Kingdomino(Game[State, View, Choice]):
 
     def read_move(self, view: View, text: str) -> Choice:
         return read_move(checked(view, View), text)
+
+    def _are_alike(self, view: View, one: Choice, other: Choice) -> bool:
+        if not (one.place and other.place):
+            return one == other
+        board = view.board(view.seat or 0)
+        first, second = (
+            board.place(Move.from_placement(*place)) for place in (one.place, other.place)
+        )
+        return dict(first.squares) in list(mirror_images(second.squares))
+
+    def _breakdown(self, state: State) -> list[list[tuple[str, float]]]:
+        boards = map(state.seen.board, range(len(state.seen.scores)))
+        return [[*score_squares(board.squares, self._rules).items()] for board in boards]
+
+    def _tie_break(self, state: State) -> str | None:
+        return referee.tie_break(state.seen)
 
     def _move_kind(self, view: View, move: Choice) -> str:
         return "place" if move.place else str(move)

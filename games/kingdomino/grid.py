@@ -53,7 +53,7 @@ def read_grid(text: str, size: int = 5) -> dict[Square, Side]:
         for column, cell in enumerate(cells):
             if cell in _CASTLE_NAMES:
                 castles.append((row, column))
-            elif side := _side(cell):
+            elif side := read_side(cell):
                 squares[row, column] = side
             elif cell.strip(_GAP_MARKS):
                 raise InputError(
@@ -72,7 +72,7 @@ def read_grid(text: str, size: int = 5) -> dict[Square, Side]:
     return squares
 
 
-def _side(cell: str) -> Side | None:
+def read_side(cell: str) -> Side | None:
     if not (parts := _CELL.fullmatch(cell)) or parts[1] not in _TERRAIN_NAMES:
         return None
     marks = parts[2] or "0"
@@ -100,7 +100,7 @@ def _grid_lines(text: str) -> Lines:
     every = {number: line.partition("#")[0].rstrip(" ") for number, line in enumerate(folded, 1)}
     lines = {number: line for number, line in every.items() if not _NOT_A_ROW.fullmatch(line)}
     words = (word for line in lines.values() for word in _words(line))
-    in_words = any(_side(word) and _WORD.match(word) for word in words)
+    in_words = any(read_side(word) and _WORD.match(word) for word in words)
     for number, line in list(lines.items()):
         # Among terrains that are spelt out, an unknown word may be a misspelt one.
         stands_apart = number + 1 not in lines or line.endswith(":")
@@ -112,7 +112,7 @@ def _grid_lines(text: str) -> Lines:
 
 def _is_title(line: str) -> bool:
     """Whether the line has words, and nothing that could be a square."""
-    has_square = any(_side(word) or word in _CASTLE_NAMES for word in _words(line))
+    has_square = any(read_side(word) or word in _CASTLE_NAMES for word in _words(line))
     return bool(_WORD.search(line)) and not has_square
 
 

@@ -143,6 +143,8 @@ class Expert(Adviser[View, Choice]):
     """How a turn's playouts are split between its two moves."""
     FORCED_MOVE_PLAYOUTS = 20
     """With one legal move, playouts only have to give it a rough value."""
+    NOISE = 1.5
+    """Placements that mirror each other have come out up to 1.3 points apart."""
     TIE_MARGIN = 1e-6
     """What keeps the last candidate ahead of any that tie with it."""
 
@@ -151,7 +153,10 @@ class Expert(Adviser[View, Choice]):
         self._guides, self._playouts = guides, playouts
 
     def caveat(self, view: View) -> str:
-        return "These are estimates from playouts."
+        return "These are estimates from playouts, so they are not exact."
+
+    def _noise(self, view: View) -> float:
+        return self.NOISE
 
     def _mean_ratings(
         self, draft: np.ndarray, rules: KernelRules, rng: np.random.Generator
@@ -179,8 +184,8 @@ class Expert(Adviser[View, Choice]):
                 proposals[placement, slot] = (value + ratings[placement]) / 2
         return proposals
 
-    def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Choice]]:
-        view = checked_to_move(view, View)
+    def _turn_values(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """Each way to finish the turn, as a row of its placement and its slot, and its value."""
         rules = kernel_rules(view.rules, PLAYOUTS, seats=len(view.scores))
         choices, draft = view.legal_moves(), encode_draft(view)
         proposals = self._proposals(view, draft, rng)
@@ -215,11 +220,16 @@ class Expert(Adviser[View, Choice]):
             candidates = candidates[better_half]
         gaps -= self.TIE_MARGIN
         gaps[candidates[0]] = 0
+        return options, best_lead + gaps
 
+    def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Choice]]:
+        view = checked_to_move(view, View)
+        choices, (options, values) = view.legal_moves(), self._turn_values(view, rng)
         # A choice is as good as the best option that begins with it.
         codes = options[:, PLACEMENT if view.holding else SLOT]
-        values = [best_lead + gaps[codes == _encode_choice(view, each)].max() for each in choices]
-        return best_first(choices, values)
+        return best_first(
+            choices, [values[codes == _encode_choice(view, each)].max() for each in choices]
+        )
 
     def move(self, view: View, rng: np.random.Generator) -> Choice:
         view = checked_to_move(view, View)

@@ -69,12 +69,28 @@ def apply(state: State, choice: Choice) -> State:
 
 def result(view: View) -> Result:
     """Ties go to the largest region, then to the most crowns, and are then shared."""
+    return Result.ranked_by(view.scores, _ranks(view))
+
+
+def tie_break(view: View) -> str | None:
+    """In words, if the best scores are level."""
+    best, second = sorted(_ranks(view), reverse=True)[:2]
+    if best[0] != second[0]:
+        return None
+    if best[1] != second[1]:
+        return f"Level on points, so the largest region decides: {best[1]} squares to {second[1]}."
+    if best[2] != second[2]:
+        return f"Level on points and largest region, so crowns decide: {best[2]} to {second[2]}."
+    return "Level on points, on the largest region and on crowns, so the win is shared."
+
+
+def _ranks(view: View) -> list[tuple[int, int, int]]:
     ranks = []
     for seat, score in enumerate(view.scores):
         regions = view.board(seat).regions
         largest = max((len(region.squares) for region in regions), default=0)
         ranks.append((score, largest, sum(region.crowns for region in regions)))
-    return Result.ranked_by(view.scores, ranks)
+    return ranks
 
 
 def _deal(view: View, pile: tuple[int, ...]) -> State:
@@ -93,7 +109,13 @@ def _place(view: View, seat: int, placement: Placement) -> View:
         view,
         scores=with_seat(view.scores, seat, score),
         line=(Slot(None, seat), *view.line[1:]),
-        events=(Event(seat, f"places {domino(placement[0])} and has {score}"),),
+        events=(
+            Event(
+                seat,
+                f"places {domino(placement[0])} and has {score}",
+                points=score - view.scores[seat],
+            ),
+        ),
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from ...common.errors import InputError, quoted
 from ...common.settings import Settings
 
@@ -14,12 +16,16 @@ MIN_SEATS, MAX_SEATS = 2, 4
 
 
 class Rules(Settings, frozen=True):
-    size: int = STANDARD_SIZE
-    """The most rows, and the most columns, that a kingdom may span. 7 is Mighty Duel."""
-    harmony: bool = False
-    """Harmony: a bonus for a full kingdom."""
-    middle: bool = False
-    """Middle Kingdom: a bonus for a castle at the centre."""
+    """The optional rules. The defaults are the `standard` ones."""
+
+    size: int = Field(
+        default=STANDARD_SIZE,
+        description="The rows and columns of a kingdom: 5, or 7 for Mighty Duel.",
+    )
+    harmony: bool = Field(default=False, description="Harmony: 5 points for a full kingdom.")
+    middle: bool = Field(
+        default=False, description="Middle Kingdom: 10 points for a castle in the centre."
+    )
 
     def _check(self) -> None:
         check_size(self.size)

@@ -96,7 +96,7 @@ class View(BaseView):
         check_by_seat(len(self.scores), kingdoms=self.kingdoms, discards=self.discards)
         return replace(
             self,
-            kingdoms=tuple(_build_order(self.rules.size, each) for each in self.kingdoms),
+            kingdoms=tuple(build_order(self.rules.size, each) for each in self.kingdoms),
             offer=tuple(sorted(self.offer, key=lambda slot: slot.domino or 0)),
             unseen=tuple(sorted(self.unseen)),
         )
@@ -106,7 +106,7 @@ class View(BaseView):
 
 
 @lru_cache(maxsize=256)
-def _build_order(size: int, placements: tuple[Placement, ...]) -> tuple[Placement, ...]:
+def build_order(size: int, placements: tuple[Placement, ...]) -> tuple[Placement, ...]:
     """The placements in an order that is legal, which is their own if that is."""
     built: tuple[Placement, ...] = ()
     waiting = [Move.from_placement(*placement) for placement in placements]

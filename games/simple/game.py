@@ -321,7 +321,9 @@ class SimpleGame(Game[Any, SimpleView, Any]):
     def _events(self, before: Any, move: Any, state: Any, seat: int | None) -> tuple[Event, ...]:
         if before is None:
             return ()
-        return (Event(self.to_move(before), str(self.announce(before, move, state))),)
+        mover = self.to_move(before) or 0
+        points = 0 if self._hides else self._standing(state)[mover] - self._standing(before)[mover]
+        return (Event(mover, str(self.announce(before, move, state)), points=points),)
 
     def _encoded_move(self, state: Any, move: Any) -> Any:
         return {"label": self._label(state, move)}

@@ -9,9 +9,9 @@ from support import launch
 
 
 @contextmanager
-def _serving(command, folder, *flags):
+def _serving(command, folder, *flags, port=0):
     environment = os.environ | {"LUDOGEN_CACHE": str(folder.parent / "cache")}
-    arguments = [command, "--port", 0, "--runs", folder, "--json", *flags]
+    arguments = [command, "--port", port, "--runs", folder, "--json", *flags]
     with launch(*arguments, env=environment) as process:
         try:
             url = json.loads(process.stdout.readline())["url"]

@@ -74,7 +74,7 @@ def test_a_game_for_one_has_scores_and_no_edge(undrawn):
     ("game", "rules", "player"),
     [
         ("farkle", {"target": 1000}, "perfect"),
-        ("cribbage", "short", "expert"),
+        ("cribbage", "short", "master"),
         ("kingdomino", None, "evolved"),
     ],
 )

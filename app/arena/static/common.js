@@ -22,30 +22,53 @@ export function draw(parent, ...children) {
   if (idle) (same || parent.querySelector(".play button:enabled"))?.focus({ preventScroll: true });
 }
 
+const NOT_ANSWERING = "Ludogen is not answering. Nothing is lost.";
+const RETRY_MS = 1000;
+
+// A fetch that reaches no server fails with a TypeError, and a server that is stopping says so.
+const isAway = (error) => error instanceof TypeError || error.isStopping;
+export const reason = (error) => (isAway(error) ? NOT_ANSWERING : error.message);
+
 export async function request(path, { body, token, signal } = {}) {
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers, signal });
+  if (document.getElementById("notice").dataset.away === "true") notify(null);
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({ detail: "Ludogen could not answer that. Try again." }));
-  throw Object.assign(new Error(detail), { status: response.status });
+  throw Object.assign(new Error(detail), { status: response.status, isStopping: response.headers.has("Retry-After") });
 }
 
 export const call = async (path, options) => (await request(path, options)).json();
 
-// A fetch that reaches no server fails with a TypeError.
-export const reason = (error) => (error instanceof TypeError ? "Ludogen is not answering. Nothing is lost." : error.message);
+export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+// For a request that is safe to repeat: it is, for as long as the server is away or busy.
+export async function callPatiently(path, options) {
+  for (;;) {
+    try {
+      return await call(path, options);
+    } catch (error) {
+      if (isAway(error)) notify(error);
+      else if (error.status !== 429) throw error;
+      await pause(RETRY_MS);
+    }
+  }
+}
 
 export function notify(error) {
   const notice = document.getElementById("notice");
   if (error?.name === "AbortError") return;
-  notice.textContent = error ? reason(error) : "";
+  notice.replaceChildren(...(error ? [h("span", {}, reason(error)), button("close-notice", "×", () => notify(null), { "aria-label": "Close" })] : []));
+  notice.dataset.away = Boolean(error && isAway(error));
   notice.hidden = !error;
 }
 
 export const number = (value) => value.toLocaleString("en");
 export const title = (text) => text[0].toUpperCase() + text.slice(1);
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, n) => first + n);
-export const worth = (value, unit) => (unit === "chance of winning" ? `${(100 * value).toFixed(2)}%` : value.toFixed(2));
+export const signed = (value) => (value < 0 ? "−" : "+") + number(Math.abs(value));
+const percent = (chance) => (chance > 0 && chance < 0.00005 ? "<0.01%" : `${(100 * chance).toFixed(2)}%`);
+export const worth = (value, unit) => (unit === "chance of winning" ? percent(value) : value.toFixed(2));
 
 export const button = (key, label, onclick, properties = {}) =>
   h(`button.${properties.kind ?? ""}`, { type: "button", "data-key": key, onclick, ...properties, kind: null }, label);
@@ -61,28 +84,34 @@ export const remember = (key, value) => localStorage.setItem(key, JSON.stringify
 
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-export const die = (face) =>
-  h("svg.die", { viewBox: "0 0 40 40", role: "img", "aria-label": face },
+// A wild face is "W".
+export const die = (face, mark = "") =>
+  h(`svg.die.${mark}`, { viewBox: "0 0 40 40", role: "img", "aria-label": face === "W" ? "wild" : face },
     h("rect", { x: 1, y: 1, width: 38, height: 38, rx: 8 }),
-    PIPS[face - 1].map((pip) => h("circle", { cx: 10 + 10 * (pip % 3), cy: 10 + 10 * Math.floor(pip / 3), r: 3.6 })));
+    face === "W" ? h("text", { x: 20, y: 29 }, "★") : PIPS[face - 1].map((pip) => h("circle", { cx: 10 + 10 * (pip % 3), cy: 10 + 10 * Math.floor(pip / 3), r: 3.6 })));
 
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
 
 export function card(name) {
   if (!name) return h("span.card.back", { role: "img", "aria-label": "a hidden card" });
-  const rank = name[0].replace("T", "10"), [symbol, suit] = SUITS[name[1]];
+  const rank = name[0].replace("T", "10"), [symbol, suit] = SUITS[name[1]] ?? ["", "any"];
   return h(`span.card.${suit}`, { role: "img", "aria-label": `${rank} of ${suit}` }, h("b", {}, rank), `${symbol}\ufe0e`);
 }
 
 export const withSuits = (text) =>
   text.replaceAll(/\b([2-9TJQKA])([CDHS])\b/g, (_, rank, suit) => `${rank.replace("T", "10")}${SUITS[suit][0]}\ufe0e`);
 
-export const piece = (name) => (name.length === 1 ? die(Number(name)) : card(name));
+export const piece = (name) => (name.length === 1 ? die(name) : card(name));
 
-export function ranking({ unit, note, moves }, choose, picture = (_, text) => title(text)) {
-  const row = ({ move, text, value }, place) => {
-    const words = [h("b", {}, worth(value, unit)), h("span", {}, picture(move, text))];
-    return h("li", {}, choose ? button(`hint${place}`, words, () => choose(move)) : h("div", {}, words));
+// `row` gives what stands beside each value. With `choose`, the rows are buttons.
+export function ranking({ unit, note, moves }, row, choose, chosen) {
+  const item = (rated, place) => {
+    const words = [h("b", {}, worth(rated.value, unit)), h("span", {}, row(rated))];
+    return h("li", {}, choose ? button(`hint${place}`, words, () => choose(rated), { "aria-pressed": chosen && rated === chosen }) : h("div", {}, words));
   };
-  return [h("ol.ranking", {}, moves.map(row)), h("p.aside", {}, `By ${unit}. ${note ?? ""}`)];
+  return [h("ol.ranking", {}, moves.map(item)), h("p.aside", {}, `By ${unit}. ${note ?? "These are exact."}`)];
 }
+
+export const breakdown = (lines, total) =>
+  h("table.breakdown", {}, lines.map(({ text, points }) => h("tr", {}, h("th", {}, title(text)), h("td", {}, number(points)))),
+    total !== undefined && h("tr.total", {}, h("th", {}, "Total"), h("td", {}, number(total))));

@@ -9,9 +9,11 @@ function standings({ run, game, ratings, win_matrix }) {
   const against = (share) => h("td", { style: share !== null && `background: hsl(${share > 0.5 ? 205 : 30} 80% 55% / ${Math.abs(share - 0.5)})` }, share === null ? "" : percent(share));
   return h("section.panel", {}, h("h2", {}, `${title(game)}: ${run}`),
     h("div.scroll", { tabindex: 0 }, h("table", {},
-      h("tr", {}, ["Player", "Rating", "95% interval", "", ...ratings.map((_, place) => `v ${place + 1}`), "Games"].map((name) => h("th", {}, name))),
+      h("tr", {}, ["Player", "Rating", "95% interval", "", ...ratings.map((_, place) => `v ${place + 1}`), "Games", "Forfeits"].map((name) => h("th", {}, name))),
       ratings.map((row, place) => h("tr", {}, h("th", {}, `${place + 1}. ${row.player}`), h("td", {}, h("b", {}, Math.round(row.rating))),
-        h("td", {}, `${Math.round(row.low)} to ${Math.round(row.high)}`), h("td.bar", {}, bar(row)), win_matrix[place].map(against), h("td", {}, number(row.games)))))));
+        h("td", {}, `${Math.round(row.low)} to ${Math.round(row.high)}`), h("td.bar", {}, bar(row)), win_matrix[place].map(against), h("td", {}, number(row.games)), h("td", {}, number(row.forfeits)))))),
+    ratings.filter((row) => row.forfeits).map((row) =>
+      h("p.error", {}, `${row.player} forfeited ${number(row.forfeits)} of its ${number(row.games)} games, which count as losses.${row.forfeits === row.games ? " It may never have joined." : ""}`)));
 }
 
 export async function ratings(root, signal) {

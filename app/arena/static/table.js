@@ -1,37 +1,47 @@
 // A game in progress: what all games share. Each draws its own pieces.
-import { button, call, draw, h, notify, number, piece, ranking, remember, remembered, title, withSuits, worth } from "./common.js";
-import { cribbage } from "./cribbage.js";
-import { farkle } from "./farkle.js";
-import { kingdomino, loadDominoes, preview, withDominoes } from "./kingdomino.js";
-import { simple } from "./simple.js";
+import { button, callPatiently, draw, field, h, notify, number, pause, ranking, remember, remembered, select, signed, title } from "./common.js";
+import { drawingOf } from "./games.js";
+import { notePosition, openGame } from "./my_games.js";
+import { framesOf, PACES, Playback } from "./playback.js";
+import { reviewPanel } from "./review.js";
+import { invitations, onlookers } from "./sharing.js";
 
-const GAMES = new Map(Object.entries({ farkle, cribbage, kingdomino }));
-const COUNTS = /^counts the/;
+const HINTS = 4, RETRY_MS = 2000;
 
 export async function table(root, signal, id, token) {
-  const ask = (path, body) => call(`games/${encodeURIComponent(id)}${path}`, { body, token, signal });
-  let position = await ask(""), hint = null, review = null, sending = false;
+  const ask = (path, body) => callPatiently(`games/${encodeURIComponent(id)}${path}`, { body, token, signal });
+  let position = await ask(""), hint = null, chosenHint = null, review = null, sending = false, updates = Promise.resolve();
   // What the person has tapped but not yet played. It lasts for one move.
   let picked = [];
-  if (position.game === "kingdomino") await loadDominoes();
+  const drawing = await drawingOf(position.game), playback = new Playback();
+  const { scoring } = await callPatiently("rules", { body: { game: position.game, rules: position.view.rules }, signal });
+  signal.addEventListener("abort", playback.skip);
+  const name = (seat) => position.seats[seat].name;
 
-  function update(next) {
-    if (next.ply < position.ply) return;
-    if (next.ply > position.ply) [picked, hint] = [[], null];
-    const ended = next.result && !review;
+  // Positions arrive from two sides, and each has to wait for the playback of the one before.
+  const update = (next) => (updates = updates.then(() => moveTo(next)).catch(notify));
+
+  async function moveTo(next) {
+    if (next.ply < position.ply || (position.result && !next.result)) return;
+    if (next.ply > position.ply) {
+      const steps = (await ask(`/steps?after=${position.ply}`)).filter(({ ply }) => ply <= next.ply);
+      [picked, hint, chosenHint] = [[], null, null];
+      await playback.run(framesOf(steps, position.view, position.seat, drawing), show);
+    }
+    const isNews = next.ply > position.ply;
     position = next;
-    notify(next.trouble && new Error(next.trouble));
-    if (ended) finish();
+    if (signal.aborted) return;
+    if (next.trouble) notify(new Error(next.trouble));
+    if (token) notePosition(token, next);
+    if (token && next.result && !review) askReview();
     show();
+    if (isNews && next.moves.length) bringIntoView(".play");
   }
 
-  async function finish() {
-    const games = remembered("games", {});
-    delete games[id];
-    remember("games", games);
-    if (position.seat === null) return;
+  async function askReview() {
     review = "waiting";
-    review = await ask("/review").catch(notify);
+    show();
+    review = await ask("/review").catch((error) => error);
     show();
   }
 
@@ -47,15 +57,18 @@ export async function table(root, signal, id, token) {
     hint = "waiting";
     show();
     const answer = await ask("/hint").catch(notify);
-    if (ply === position.ply) hint = answer;
+    if (ply !== position.ply || playback.frame) return;
+    hint = answer;
     show();
+    bringIntoView(".hint");
   }
 
-  const name = (seat) => position.seats[seat].name;
+  function playAgain() {
+    const seats = position.seats.map(({ kind, name, player }) => ({ kind, name, player: player ?? undefined }));
+    return openGame({ game: position.game, rules: position.view.rules, seats }, seats[position.seat], signal).catch(notify);
+  }
 
-  const isBuiltIn = GAMES.has(position.game);
-  const drawn = (text) => (isBuiltIn ? withDominoes(withSuits(text)) : text);
-  const picture = (move, text) => (!isBuiltIn ? text : move.place ? preview(position, move) : drawn(title(text)));
+  const bringIntoView = (selector) => root.querySelector(selector)?.scrollIntoView({ block: "nearest" });
 
   function status() {
     const { result, to_move, seat, forfeit } = position;
@@ -66,67 +79,77 @@ export async function table(root, signal, id, token) {
     return forfeit === null ? verdict : `${name(forfeit)} forfeits. ${verdict}`;
   }
 
-  function scores() {
-    const { view, to_move } = position, target = view.rules.target;
-    return h("ul.scores", {}, view.scores.map((score, seat) =>
-      h(`li.seat${seat}`, { "aria-current": seat === to_move }, h("span", {}, name(seat)), h("b", {}, number(score)),
-        position.game === "farkle" && h("progress", { max: target, value: Math.max(score, 0), "aria-label": `of ${number(target)}` }))));
+  const scores = ({ scores, rules }, active) =>
+    h("ul.scores", {}, scores.map((score, seat) =>
+      h(`li.seat${seat}`, { "aria-current": seat === active }, h("span", {}, name(seat)), h("b", {}, number(score)),
+        position.game === "farkle" && h("progress", { max: rules.target, value: Math.max(score, 0), "aria-label": `of ${number(rules.target)}` }))));
+
+  const told = ({ seat, text, pieces, points }, isOnTable) =>
+    h(`li.seat${seat}`, {},
+      h("span", {}, seat !== null && h("b", {}, name(seat)), " ", drawing.words(text)),
+      pieces.length > 0 && !isOnTable && h("span.pieces", {}, pieces.map((each) => drawing.piece(each))),
+      points !== 0 && h("b.points", {}, signed(points)));
+
+  function hints() {
+    const choose = (rated) => {
+      chosenHint = rated;
+      show();
+      bringIntoView("[data-key=play-hint]");
+    };
+    return h("section.panel.hint", {}, h("h2", {}, "Best moves"),
+      ranking({ ...hint, moves: hint.moves.slice(0, HINTS) }, ({ move, text }) => drawing.picture(position.view, move, text), choose, chosenHint),
+      chosenHint ? button("play-hint", "Play this move", () => play(chosenHint.move), { kind: "primary" }) : h("p.aside", {}, "Tap one to choose it. Nothing is played until you confirm."));
   }
 
-  function links() {
-    const tokens = remembered("games", {})[id]?.tokens ?? [];
-    const loopback = ["localhost", "127.0.0.1"].includes(location.hostname);
-    const rows = tokens.flatMap((theirs, seat) => theirs && theirs !== token ? [
-      h("label.field", {}, h("span", {}, `Send this link to ${name(seat)}`),
-        h("input", { readonly: true, name: "link", value: `${location.origin}/#/game/${id}/${theirs}`, onfocus: (event) => event.target.select() })),
-    ] : []);
-    return rows.length > 0 && h("section.panel", {}, rows, loopback && h("p.aside", {}, "For another device, start the arena with --host 0.0.0.0 and open the address that it prints."));
-  }
-
-  function reviewed() {
-    if (review === "waiting") return h("section.panel", {}, "Looking back over your moves…");
-    const { choices, mistakes, unit, note } = review;
-    return h("section.panel.review", {}, h("h2", {}, `${choices - mistakes.length} of your ${choices} moves were the best`),
-      h("ol.ranking", {}, mistakes.slice(0, 10).map(({ cost, situation, played, better }) =>
-        h("li", {}, h("div", {}, h("b", {}, `−${worth(cost, unit)}`),
-          h("span", {}, h("small", {}, drawn(situation)), h("span", {}, drawn(`You: ${played}`)), h("span", {}, drawn(`Better: ${better}`))))))),
-      mistakes.length > 0 && h("p.aside", {}, `The costliest, in ${unit}. ${note ?? ""}`));
-  }
-
-  const told = ({ seat, text, pieces }) =>
-    h(`li.seat${seat}`, {}, h("span", {}, seat !== null && h("b", {}, name(seat)), drawn(` ${text}`)), pieces.length > 0 && h("span.pieces", {}, pieces.map(isBuiltIn ? piece : (text) => ` ${text}`)));
+  // These are made once, so that they stay open or shut.
+  const scoringTable = scoring.length > 0 && h("details.panel", {}, h("summary", {}, "What scores"),
+    h("table.breakdown", {}, scoring.map(({ text, points }) => h("tr", {}, h("th", {}, drawing.words(text)), h("td", {}, number(points))))));
+  const settings = h("details.panel", {}, h("summary", {}, "Pace and onlookers"),
+    field("Pace", select("pace", PACES, remembered("pace", 1), (event) => remember("pace", Number(event.target.value)))), onlookers(position));
 
   function show() {
-    const { moves, result, news, seat, game } = position;
-    const pick = (next) => { picked = next; show(); };
-    // A farkle or a count sweeps the table at once, so it stays in sight until the next move.
-    const since = news.slice(Math.max(news.findLastIndex((event) => event.seat === seat && /^(keeps|plays|discards)/.test(event.text)), 0));
-    const headlines = !isBuiltIn ? news.slice(-4) : since.filter(({ text }) => COUNTS.test(text) || /^(farkles|pays|reaches)|and banks/.test(text)).slice(-4);
+    if (signal.aborted) return;
+    const { frame } = playback, { news, seat, game } = position;
+    const shown = frame ? { ...position, view: frame.view, event: frame.event, moves: [], result: null } : position;
+    const { moves, result, view } = shown, latest = frame?.event ?? news.at(-1);
+    const pick = (next) => {
+      picked = next;
+      show();
+    };
     document.title = `${moves.length ? "● " : ""}${title(game)} · Ludogen`;
-    draw(root, h("div.table", { "data-ply": position.ply, "data-turn": moves.length > 0 ? "yours" : "theirs" },
-      h("section.felt", {}, scores(),
-        h("h1.status", { role: "status" }, status()),
-        h("div.play", {}, (GAMES.get(game) ?? simple)({ ...position, picked, pick, play, name })),
-        headlines.length > 0 && h("ul.news.headlines", {}, headlines.map(told)),
+    draw(root, h("div.table", { "data-ply": position.ply, "data-turn": frame ? "shown" : moves.length > 0 ? "yours" : "theirs" },
+      h("section.felt", {},
+        h("div.scene", {},
+          scores(view, frame ? frame.event.seat : position.to_move),
+          h("ul.news.latest", { "aria-live": "polite" }, latest && told(latest, frame && drawing.drawsPieces(latest))),
+          h("div.status-line", {}, frame
+            ? [button("next", "Next", playback.next, { kind: "quiet" }), button("skip", "Skip all", playback.skip, { kind: "quiet" })]
+            : h("h1.status", { role: "status" }, status()))),
+        h("div.play", {}, drawing.table({ ...shown, picked, pick, play, name })),
         h("div.actions", {},
           moves.length > 0 && button("hint", hint === "waiting" ? "Thinking…" : "Hint", askHint, { kind: "quiet" }),
-          !result && seat !== null && button("resign", "Resign", () => confirm("Give up this game?") && ask("/resign", {}).then(update, notify), { kind: "quiet" }),
-          result && h("a.primary", { href: "#/play" }, "Play again"))),
+          !result && !frame && seat !== null && button("resign", "Resign", () => confirm("Give up this game?") && ask("/resign", {}).then(update, notify), { kind: "quiet" }),
+          result && seat !== null && button("again", "Play again", playAgain, { kind: "primary" }),
+          result && h("a.quiet", { href: "#/play" }, "Another game"))),
       h("aside", {},
-        hint?.moves && h("section.panel.hint", {}, h("h2", {}, "Best moves"), ranking({ ...hint, moves: hint.moves.slice(0, 4) }, play, picture)),
-        review && reviewed(), !result && links(),
-        news.length > 0 && h("section.panel", {}, h("h2", {}, "So far"), h("ul.news", {}, news.slice(-14).reverse().map(told))))));
+        hint?.moves && hints(),
+        review && reviewPanel(review, drawing, askReview),
+        !result && token && invitations(position, token),
+        scoringTable,
+        news.length > 0 && h("section.panel", {}, h("h2", {}, "So far"), h("ul.news.log", { tabindex: 0 }, news.toReversed().map((event) => told(event)))),
+        settings)));
+    if (frame && frame.kind !== "own") bringIntoView(".scene");
   }
 
-  update(position);
+  await update(position);
+  if (token && invitations(position, token)) bringIntoView("[name=link]");
   while (!signal.aborted && !position.result) {
     try {
       const next = await ask(`/wait?after=${position.ply}`);
-      if (next.ply > position.ply || next.result) update(next);
-      else notify(next.trouble && new Error(next.trouble));
+      if (JSON.stringify(next) !== JSON.stringify(position)) await update(next);
     } catch (error) {
       notify(error);
-      await new Promise((resume) => setTimeout(resume, 2000));
+      await pause(RETRY_MS);
     }
   }
 }

@@ -1,6 +1,6 @@
 // One player: its family, how it plays, how it differs from its parents, and where its genes arose.
 import { button, call, draw, h, notify, number, remembered } from "../common.js";
-import { openGame } from "../lobby.js";
+import { openGame } from "../my_games.js";
 import { centre, graph } from "./graph.js";
 import { heading } from "./heading.js";
 import { address, count, grid, isPhone, note, panel, playerLink, shown, sqlLink, withQuery } from "./widgets.js";

@@ -29,7 +29,7 @@ TIE_BREAK = 1e-7
 
 @routine
 def _after_pegging(pegged: np.ndarray, needed: int, shows: np.ndarray, totals: np.ndarray) -> float:
-    """Fill `totals` with the chance of each sum of both, short of pegging out. Return that chance."""
+    """Fill `totals[points]` for the play and the show. Return the chance of pegging out instead."""
     totals[:] = 0
     for points in range(min(needed, PEG_POINTS)):
         for show in range(2 * SHOW_POINTS):
@@ -101,7 +101,7 @@ def master_discards(
 
 @routine
 def _add_crib(hands: np.ndarray, cribs: np.ndarray, is_dealer: bool, shows: np.ndarray) -> None:
-    """Fill `shows[OWN or GIVEN, points]`, from the hand and the crib by [the cut's rank, points]."""
+    """Fill `shows[OWN or GIVEN, points]`. The hand and the crib are [the cut's rank, points]."""
     shows[GIVEN, 0] = is_dealer
     for cut in range(N_RANKS):
         for points in range(SHOW_POINTS):

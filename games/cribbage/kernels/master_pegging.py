@@ -41,16 +41,14 @@ def _after_counting(known: Any, state: PeggingState, needed: int, other_needed: 
     role = 1 if state.is_dealer else 0
     if (other_needed if state.is_dealer else needed) <= 0:  # the non-dealer counts first
         return 1.0 - role
-    cribs, wins = (
-        known["crib"][role, state.thrown[0], state.thrown[1], state.cut_face - 1],
-        known["wins"],
-    )
-    next_dealers, dealers = (other_needed, needed) if state.is_dealer else (needed, other_needed)
-    chance = 0.0  # of the non-dealer, who deals next
-    for crib in range(min(dealers, SHOW_POINTS)):
-        first, second = within_table(next_dealers, dealers - crib)
-        chance += cribs[crib] * wins[first, second]
-    return 1 - chance if state.is_dealer else chance
+    cribs = known["crib"][role, state.thrown[0], state.thrown[1], state.cut_face - 1]
+    chance = 0.0
+    for crib in range(SHOW_POINTS):
+        own, other = within_table(needed - crib * role, other_needed - crib * (1 - role))
+        chance += cribs[crib] * (
+            1.0 if own <= 0 else 0.0 if other <= 0 else known["wins"][1 - role, own, other]
+        )
+    return chance
 
 
 @routine

@@ -1,4 +1,4 @@
-"""The tables that `master` plays by, as one record. `master_tables.py` in the folder above fills it."""
+"""The tables that `master` plays by, as one record."""
 
 import numpy as np
 
@@ -14,21 +14,21 @@ OWN, GIVEN = range(2)
 _BY_NEEDS = (MOST_NEEDED + 1, MOST_NEEDED + 1)
 
 SIMULATED = {
-    # [the dealer's need, the non-dealer's]: the dealer's chance of winning, before a deal.
-    "wins": _BY_NEEDS,
+    # [is the dealer, own need, the other's]: the chance of winning, before a deal.
+    "wins": (2, *_BY_NEEDS),
     # [is the dealer, points]: the chance of each score for a hand.
     "show": (2, SHOW_POINTS),
     # [is the dealer, rank set]: how likely it is to be kept, for each way to give it suits.
     "keep_rate": (2, len(RANK_SETS)),
     # [is the dealer, rank set, OWN or GIVEN, points]: the chance of each score in the play.
     "pegged": (2, len(RANK_SETS), 2, PEG_POINTS),
-    # [the dealer's need, the non-dealer's]: if both would peg out, the chance that the dealer is first.
+    # [the dealer's need, the non-dealer's]: if both would peg out, the dealer's chance.
     "dealer_first": (CLOSE, CLOSE),
 }
 DERIVED = {
     # [is the dealer, rank, rank, the cut's rank, points]: the crib that gets this throw.
     "crib": (2, N_RANKS + 1, N_RANKS + 1, N_RANKS, SHOW_POINTS),
-    # [is the dealer, own need, the other's]: the chance of winning, with all counted but the other's hand.
+    # [is the dealer, own need, the other's]: the chance of winning, before the other's hand counts.
     "before_other_hand": (2, *_BY_NEEDS),
 }
 RECORD = np.dtype([(name, np.float32, shape) for name, shape in (SIMULATED | DERIVED).items()])

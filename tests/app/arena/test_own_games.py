@@ -82,6 +82,7 @@ def test_a_remote_program_enters_a_tournament(arena):
 def test_it_is_played_to_its_end_in_a_browser(game, size, page, arena):
     page.set_default_timeout(120_000)
     page.set_viewport_size(SIZES[size])
+    page.add_init_script('localStorage.setItem("pace", 0.02)')
     page.goto(arena.url)
     page.click(f"[data-key={game}]")
     if game == "pig":

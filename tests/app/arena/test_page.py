@@ -1,15 +1,60 @@
 """Set LUDOGEN_SHOTS to a folder to keep a picture of each page."""
 
+import re
+import subprocess
+import sys
+
 import pytest
+import support
 from playwright.sync_api import expect
-from support import SIZES, look
+from support import ROOT, SIZES, wait_until
 
 import ludogen
+from ludogen.app.ports import free_port
 
 NAME = "<img src=x>&amp;"
+PHONE, SMALL = {"width": 390, "height": 720}, {"width": 320, "height": 640}
 expect.set_options(timeout=120_000)
 
 pytestmark = pytest.mark.slow
+
+# Notes each event as it is drawn, and whether it, the scores and its pieces are then on the screen.
+WATCH = """
+localStorage.setItem("pace", 0.02);
+window.seen = [];
+const inView = (node) => {
+  const { top, bottom } = node.getBoundingClientRect();
+  return top > -1 && bottom < innerHeight + 1;
+};
+new MutationObserver(() => {
+  const event = document.querySelector("[data-turn=shown] .latest li");
+  if (!event || event.isNoted) return;
+  event.isNoted = true;
+  const parts = [event, ...document.querySelectorAll(".scores, .fan, .count, .dice")];
+  seen.push({
+    text: event.innerText,
+    points: Number(event.querySelector(".points")?.innerText.replace("−", "-").replace(",", "") ?? 0),
+    seat: Number(event.className.at(-1)),
+    inView: parts.every(inView),
+    pile: document.querySelectorAll(".fan .card").length,
+    hasCut: Boolean(document.querySelector(".count .cut")),
+  });
+}).observe(document, { childList: true, subtree: true });
+"""
+
+
+COVERED = """[...document.querySelectorAll("main :is(button:enabled, input, select)")].filter((node) => {
+  if (!node.checkVisibility()) return false;
+  node.scrollIntoView({ block: "center" });
+  const { x, y, width, height } = node.getBoundingClientRect();
+  return !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).map((node) => node.outerHTML)"""
+
+
+def look(page, name):
+    """Nor may anything cover a control."""
+    support.look(page, name)
+    assert page.evaluate(COVERED) == []
 
 
 def farkle(page):
@@ -37,103 +82,253 @@ def kingdomino(page):
     return page.locator("button.legal").first
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize(
-    ("game", "target"), [(farkle, "1,000"), (cribbage, "31"), (kingdomino, None)]
-)
-def test_a_game_is_played_to_its_end(game, target, size, page, arena):
+def start(page, arena, game, size=PHONE, players=None, opponent=None, **rules):
     page.set_default_timeout(120_000)
-    page.set_viewport_size(SIZES[size])
+    page.set_viewport_size(size)
+    page.add_init_script(WATCH)
     page.goto(arena.url)
-    page.click(f"[data-key={game.__name__}]")
+    page.click(f"[data-key={game}]")
     page.fill("[name=name]", NAME)
-    look(page, "lobby")
-    if target:
-        page.click("summary")
-        page.fill("[name=target]", target)
-    page.click("text=Start")
+    if players:
+        page.select_option("[name=players]", str(players))
+    if opponent:
+        page.select_option("[name=opponent]", opponent)
+    page.click("summary")
+    for key, value in rules.items():
+        page.fill(f"[name={key}]", value)
+    page.locator("[name=name]").focus()
+    look(page, f"lobby-{game}")
+    page.click("button.primary")
+
+
+def make_move(page, game, press=False):
+    ply, button = page.get_attribute(".table", "data-ply"), game(page)
+    button.press("Enter") if press else button.click()
+    page.wait_for_selector(f".table:not([data-ply='{ply}'])")
+
+
+def is_my_turn(page):
+    return page.wait_for_selector("[data-turn=yours], .review").get_attribute("data-ply")
+
+
+def is_in_view(locator):
+    return locator.evaluate(
+        "(node) => { const box = node.getBoundingClientRect(); return box.top > -1 && box.bottom < innerHeight + 1; }"
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "size", "options"),
+    [
+        (farkle, PHONE, {"players": 8, "target": "1,500"}),
+        (farkle, SIZES["desktop"], {"target": "1000"}),
+        (cribbage, PHONE, {"target": "41"}),
+        (kingdomino, SMALL, {"players": 4}),
+    ],
+)
+def test_a_game_is_followed_to_its_end(game, size, options, page, arena):
+    start(page, arena, game.__name__, size, **options)
     moves = 0
-    while page.wait_for_selector("[data-turn=yours], .review").get_attribute("data-ply"):
-        ply = page.get_attribute(".table", "data-ply")
-        if moves == (14 if game is kingdomino else 2):
-            page.reload()
+    while ply := is_my_turn(page):
+        if moves == (13 if game is kingdomino else 2 if game is cribbage else 0):
             page.click("[data-key=hint]")
-            expect(page.locator(".hint li").first).to_be_visible()
+            page.click("[data-key=hint0]")
+            assert is_in_view(page.locator("[data-key=play-hint]"))
             assert page.get_attribute(".table", "data-ply") == ply
             look(page, game.__name__)
-        button = game(page)
-        if size == "phone":
-            button.click()
+            make_move(page, lambda page: page.locator("[data-key=play-hint]"))
         else:
-            button.press("Enter")
-        page.wait_for_selector(f".table:not([data-ply='{ply}'])")
+            make_move(page, game, press=size is SIZES["desktop"])
         moves += 1
-    assert "win" in page.inner_text(".status")
+    seen, totals = (
+        page.evaluate("seen"),
+        [int(n.replace(",", "")) for n in page.locator(".scores b").all_inner_texts()],
+    )
+    assert [each["text"] for each in seen if each["points"] and not each["inView"]] == []
+    assert [sum(e["points"] for e in seen if e["seat"] == n) for n in range(len(totals))] == totals
+    if game is cribbage:
+        assert all(each["pile"] for each in seen if re.search("plays|pegs|says go", each["text"]))
+        counts = [each for each in seen if "counts" in each["text"]]
+        assert len(counts) >= 3 and all(each["hasCut"] and each["inView"] for each in counts)
+    if game is kingdomino:
+        for figure, total in zip(page.locator(".finals figure").all(), totals, strict=True):
+            *parts, shown = map(int, figure.locator("td").all_inner_texts())
+            assert sum(parts) == shown == total
+    assert re.search("win|tie", page.inner_text(".status"))
     assert NAME in page.inner_text(".scores") and not page.locator("img").count()
     look(page, f"{game.__name__}-over")
+    page.set_viewport_size(SMALL)
+    look(page, f"{game.__name__}-over")
+    names, address = page.locator(".scores span").all_inner_texts(), page.url
+    page.click("[data-key=again]")
+    expect(page).not_to_have_url(address)
+    expect(page.locator(".scores span")).to_have_text(names)
     assert all(url.startswith((arena.url, "data:")) for url in page.requested)
 
 
-def test_numbers_in_the_forms_are_read_as_meant_or_refused(browser, arena):
-    page = browser.new_page()  # the `page` fixture would take a logged refusal for a fault
-    page.goto(arena.url)
-    page.click("summary")
-    page.fill("[name=target]", "10.000")
-    page.click("text=Start")
-    expect(page.locator("#notice")).to_contain_text("dot in 10.000 is ambiguous")
-    page.fill("[name=target]", "1 000")
-    page.fill("[name=triples]", "1,000 200 300 400 500")
-    page.click("text=Start")
-    expect(page.locator("#notice")).to_contain_text("write 1000, not 1,000")
-    page.fill("[name=triples]", "300, 200, 300, 400, 500, 600")
-    page.click("nav >> [href='#/adviser']")
-    for face in "111234":
-        page.click(f"[data-key=face{face}]")
-    answer = page.locator("[aria-label=Farkle] .answer")
-    for typed, shown in [
-        ("350,00", "bank 650"),
-        ("1.5", "whole number"),
-        ("1.500", "bank 1,800"),
-        ("50.0", "bank 350"),
-    ]:
-        page.fill("[name=turn]", typed)
-        page.press("[name=turn]", "Enter")
-        expect(answer).to_contain_text(shown)
+def test_arrow_keys_move_on_the_board_and_a_reload_loses_nothing(page, arena):
+    start(page, arena, "kingdomino")
+    while is_my_turn(page) and not page.locator("button.legal").count():
+        make_move(page, kingdomino)
+    page.reload()
+    page.focus("[data-key='0,-1']")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("[data-key='0,1']")).to_be_focused()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("[data-key=resign]")
+    expect(page.locator(".review")).to_contain_text("real choice")
+
+
+def test_house_rules_are_checked_named_and_kept(browser, arena):
+    page = browser.new_page(viewport=SMALL)  # the `page` fixture would take a refusal for a fault
+    start(page, arena, "farkle", SMALL, target="10.000")
+    expect(page.locator("form .error")).to_contain_text("dot in 10.000 is ambiguous")
+    expect(page.locator("#notice")).to_be_hidden()
+    page.fill("[name=target]", "lots")
+    page.press("[name=target]", "Tab")
+    expect(page.locator("form .error")).to_contain_text("should be a whole number")
+    page.fill("[name=target]", "2 000")
+    page.click("[data-key=add-die]")
+    expect(page.locator("[name=opponent] option")).to_have_count(4)
+    expect(page.locator("[name=rules] :checked")).to_have_text("Edited, not yet named")
+    page.select_option("[name=rules]", "zilch")
+    page.select_option("[name=rules]", label="Edited, not yet named")
+    page.fill("[name=rules-name]", "Gran’s")
+    page.click("[data-key=save-rules]")
+    look(page, "house-rules")
+    page.reload()
+    expect(page.locator("[name=rules] :checked")).to_have_text("Gran’s")
+    page.select_option("[name=opponent]", "max-turn")
+    page.click("button.primary")
+    page.click("text=What scores")
+    expect(page.locator(".goal")).to_have_text("The first to 2,000 wins")
+    look(page, "loaded")
+    page.click("nav >> text=Play")
+    assert is_in_view(page.locator(".carry-on a"))
     page.close()
 
 
-def test_a_friend_joins_by_link(page, arena):
-    page.goto(arena.url)
-    page.click("[data-key=cribbage]")
-    page.select_option("[name=opponent]", "friend")
-    page.click("text=Start")
-    friend = page.context.browser.new_page()
-    friend.goto(page.input_value("[name=link]"))
+def test_a_shared_seat_becomes_the_friends_alone(page, arena):
+    start(page, arena, "cribbage", opponent="friend")
+    link = page.input_value("[name=link]")
+    friend, stranger = (page.context.browser.new_page(viewport=PHONE) for _ in range(2))
+    friend.goto(link)
+    friend.fill("[name=name]", "Sam")
+    look(friend, "join")
+    friend.click("button.primary")
     friend.wait_for_selector("[data-turn=yours]")
+    expect(page.locator(".scores")).to_contain_text("Sam")
+    expect(page.locator("[name=link]")).to_have_count(0)
     cribbage(friend).click()
     expect(page.locator(".status")).to_have_text("Your turn")
-    friend.close()
-
-
-@pytest.mark.parametrize("size", SIZES)
-def test_the_adviser_the_ratings_and_the_api_docs(size, page, arena):
-    page.set_viewport_size(SIZES[size])
-    page.goto(f"{arena.url}/#/adviser")
-    page.click("summary")
-    page.fill("[name=target]", "1000")
-    page.click("summary")
-    for key in [*(f"face{face}" for face in "111234"), "5C", "5D", "5H", "JS", "2C", "9D"]:
-        page.click(f"[data-key='{key}']")
-    expect(page.locator("[aria-label=Farkle] .ranking li").first).to_contain_text("bank 1,000")
-    expect(page.locator("[aria-label=Cribbage] .ranking li").first).to_contain_text("hand 16.7")
-    look(page, "adviser")
-    ludogen.tournament(
-        "farkle", "naive", "max-turn", "threshold", games=200, run=size, runs=arena.runs
+    friend.click("nav >> text=Play")
+    expect(friend.locator(".carry-on")).to_contain_text("Cribbage with")
+    stranger.goto(link)
+    stranger.click("button.primary")
+    stranger.click("text=Watch the game")
+    expect(stranger.locator(".scores")).to_contain_text("Sam")
+    assert not stranger.locator(".hand .card").count()
+    game, old_token = link.split("/")[-2:]
+    assert (
+        arena.get(f"games/{game}", headers={"Authorization": f"Bearer {old_token}"}).status_code
+        == 403
     )
+    friend.close()
+    stranger.close()
+
+
+def test_a_restart_needs_nothing_from_a_person_or_the_example_bot(browser, start_arena, runs):
+    port, page = free_port(), browser.new_page()
+    with start_arena(runs, port=port) as arena:
+        seats = [{"name": "Me"}, {"kind": "remote", "invite": "bot"}]
+        made = arena.post("games", json={"game": "cribbage", "seats": seats}).json()
+        page.add_init_script(WATCH)
+        page.goto(f"{arena.url}/#/game/{made['id']}/{made['tokens'][0]}")
+        bot = subprocess.Popen(
+            [sys.executable, ROOT / "examples/remote_bot.py", arena.url, "join", "bot"]
+        )
+        is_my_turn(page)
+        arena.process.terminate()
+        arena.process.wait()
+    with bot:
+        try:
+            expect(page.locator("#notice")).to_contain_text("not answering")
+            cribbage(page).click()
+            with start_arena(runs, port=port) as arena:
+                wait_until(lambda: arena.get(f"games/{made['id']}").json()["ply"] == 3, pause=0.2)
+                expect(page.locator(".fan .card")).to_have_count(1)
+                expect(page.locator("#notice")).to_be_hidden()
+        finally:
+            bot.kill()
+    page.close()
+
+
+def test_the_farkle_adviser_follows_a_game(page, arena):
+    page.set_viewport_size(SMALL)
+    page.goto(f"{arena.url}/#/adviser")
+    panel = page.locator("[aria-label=Farkle]")
+    answer = panel.locator(".answer")
+
+    def roll(faces):
+        for face in faces:
+            page.click(f"[data-key=face{face}]")
+
+    panel.locator("summary").click()
+    for key, value in [
+        ("target", "2000"),
+        ("straight", "1500"),
+        ("min_bank", "50"),
+        ("opening", "100"),
+    ]:
+        panel.locator(f"[name={key}]").fill(value)
+    panel.locator("summary").click()
+    roll("1112")
+    expect(answer).to_contain_text("2 to go")
+    roll("34")
+    answer.get_by_text("roll 3 dice").first.click()
+    expect(panel.locator("[name=turn]")).to_have_value("1000")
+    page.reload()
+    roll("522")
+    expect(answer).to_contain_text("These are exact")
+    look(page, "adviser")
+    answer.get_by_text("bank 1,050").click()
+    expect(panel.locator("[name=score]")).to_have_value("1050")
+    roll("223346")
+    expect(answer).to_contain_text("A farkle")
+    roll("1")
+    expect(answer).to_contain_text("5 to go")
+    expect(panel.locator("[name=turn]")).to_have_value("")
+
+
+def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{arena.url}/#/adviser")
+    cards, kingdom = (page.locator(f"[aria-label={name}]") for name in ("Cribbage", "Kingdomino"))
+    for key in ("5C", "5D", "5H", "JS", "2C", "9D"):
+        page.click(f"[data-key='{key}']")
+    expect(cards).to_contain_text("hand 16.7")
+    page.select_option("[name=discarder]", "random")
+    expect(cards).to_contain_text("if the opponent discards at random")
+    for key, value in [("pegged", "119"), ("hand", "5 7 9 Q"), ("pile", "K")]:
+        page.fill(f"[name={key}]", value)
+    page.keyboard.press("Tab")
+    expect(cards).to_contain_text("100.00%")
+    for key in ("brush forest", "2,3", "crowns1", "brush wheat", "2,4"):
+        page.click(f"[data-key='{key}']")
+    expect(kingdom.locator(".total")).to_have_text("Total1")
+    page.select_option("[name=held]", "1")
+    page.select_option("[name=line0]", "48")
+    expect(kingdom.locator(".ranking li")).to_have_count(4)
+    look(page, "advisers")
+    options = {"games": 2, "arena": arena.url, "runs": arena.runs, "move_seconds": 0.1}
+    with pytest.warns(UserWarning, match="has joined the arena"):
+        ludogen.tournament("cribbage", "greedy", "random", "remote:absent", **options)
+    page.set_viewport_size(SMALL)
     page.click("nav >> text=Ratings")
-    expect(page.locator("table").first).to_contain_text("1. max-turn")
+    expect(page.locator("main")).to_contain_text("remote:absent forfeited 4 of its 4 games")
     look(page, "ratings")
     page.click("nav >> text=API")
-    expect(page.locator("body")).to_contain_text("POST /api/games/{game_id}/moves")
+    for words in ("POST /api/games/{game_id}/moves", "CribbageView", "The cards since the count"):
+        expect(page.locator("body")).to_contain_text(words)
     look(page, "api")
     assert all(url.startswith((arena.url, "data:")) for url in page.requested)

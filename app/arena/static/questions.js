@@ -1,0 +1,41 @@
+// What the adviser's panels share.
+import { callPatiently, draw, h, pause, remember, remembered, title } from "./common.js";
+
+// Someone who is editing rules may not be done, and each new set has to be solved.
+const SETTLE_MS = 250;
+
+// A place for an answer. Only the newest question is pursued.
+export function answerBox(signal) {
+  const node = h("div.answer", { "aria-live": "polite" });
+  let asking = new AbortController();
+  function say(...children) {
+    asking.abort();
+    draw(node, children);
+  }
+  async function ask(path, body, show) {
+    say(h("p.aside", {}, "Working it out…"));
+    asking = new AbortController();
+    const either = AbortSignal.any([signal, asking.signal]);
+    await pause(SETTLE_MS);
+    const nodes = await callPatiently(path, { body, signal: either }).then(show, (error) => h("p.error", {}, title(error.message)));
+    if (!either.aborted) draw(node, nodes);
+  }
+  return { node, ask, prompt: (text, ...more) => say(h("p.aside", {}, text), more) };
+}
+
+// What has been entered in a panel, which outlasts a reload. `set` changes it and calls `refresh`.
+export function entries(game, blank, refresh) {
+  const key = `adviser-${game}`, state = { ...blank, ...remembered(key, {}) };
+  const set = (changes) => {
+    remember(key, Object.assign(state, changes));
+    refresh();
+  };
+  return [state, set];
+}
+
+// Its text goes as it was typed, since the server has the one reader of numbers and cards.
+export const textInput = (name, value, onchange, properties = {}) =>
+  h("input", { name, value, "data-key": name, onchange: ({ target }) => onchange(target.value.trim()), ...properties });
+
+export const pointsInput = (name, value, onchange) => textInput(name, value, onchange, { inputmode: "numeric", placeholder: 0 });
+export const checkbox = (name, checked, onchange) => h("input", { type: "checkbox", name, checked, onchange: ({ target }) => onchange(target.checked) });
