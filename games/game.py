@@ -42,6 +42,8 @@ class Event:
 
 @dataclass(frozen=True)
 class Advice(Generic[Move]):
+    """A move, and what it is worth in the adviser's unit."""
+
     move: Move
     value: float
 

@@ -47,6 +47,8 @@ Passes = Callable[[Callable[[], None]], bool]
 
 @dataclass(frozen=True)
 class Finding:
+    """One of the checks, and whether it passed."""
+
     name: str
     ok: bool
     detail: str | None = None

@@ -40,6 +40,8 @@ class Champion:
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a run of evolution ended."""
+
     run: str
     problem: str
     status: str

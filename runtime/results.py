@@ -13,6 +13,8 @@ from ..store.run import Run
 
 @dataclass(frozen=True)
 class Standings:
+    """A tournament's result."""
+
     run: str
     game: str
     ratings: pl.DataFrame

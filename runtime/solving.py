@@ -11,6 +11,8 @@ from .players import Runs, game_for, labels_of, load_player
 
 @dataclass(frozen=True)
 class Solved:
+    """A game's value under perfect play."""
+
     game: str
     seats: int
     value: float

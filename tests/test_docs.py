@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import runpy
 import shlex
 import tomllib
 from pathlib import Path
@@ -82,3 +83,8 @@ def test_the_page_on_games_shows_its_example_as_it_is():
     assert (ROOT / "examples/pig_game.py").read_text() in (ROOT / "docs/own-game.md").read_text(
         "utf-8"
     )
+
+
+def test_the_python_reference_is_up_to_date():
+    maker = runpy.run_path(str(ROOT / "docs/make_reference.py"))
+    assert maker["PAGE"].read_text("utf-8") == maker["reference"]()

@@ -29,6 +29,8 @@ from .view import Move, View
 
 
 class Cribbage(Game[State, View, Move]):
+    """Six-card cribbage for two."""
+
     name, view_type, move_type = "cribbage", View, Move
     how_to_type = "Choose by number, or type the cards, such as `5H` or `10c js`."
     seats = range(SEATS, SEATS + 1)

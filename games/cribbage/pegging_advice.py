@@ -25,6 +25,8 @@ TypedCards = str | Iterable[str] | None
 
 @dataclass(frozen=True)
 class Play:
+    """A card that may be played on the pile."""
+
     card: str
     count: int
     points: int

@@ -37,6 +37,8 @@ class Move:
 
 @dataclass(frozen=True)
 class View(BaseView):
+    """What one seat may know."""
+
     rules: Rules
     seat: int | None
     to_move: int | None

@@ -22,6 +22,8 @@ SHOWN_HANDS = 5
 
 @dataclass(frozen=True)
 class BestDice:
+    """The dice to bring, and their best mean turn."""
+
     dice: dict[str, int]
     """By name, with `fair` for ordinary dice."""
     turn_value: float

@@ -58,6 +58,8 @@ def _expert(rules: Rules, playouts: int = 10_000) -> Expert:
 
 
 class Kingdomino(Game[State, View, Choice]):
+    """Kingdomino for two to four."""
+
     name, view_type, move_type = "kingdomino", View, Choice
     how_to_type = HOW_TO_TYPE
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {

@@ -57,6 +57,8 @@ class Slot:
 
 @dataclass(frozen=True)
 class View(BaseView):
+    """What one seat may know."""
+
     rules: Rules
     seat: int | None
     to_move: int | None

@@ -31,9 +31,10 @@ new MutationObserver(() => {
   if (!event || event.isNoted) return;
   event.isNoted = true;
   const parts = [event, ...document.querySelectorAll(".scores, .fan, .count, .dice")];
+  const points = event.querySelector(".points")?.innerText ?? "0";
   seen.push({
     text: event.innerText,
-    points: Number(event.querySelector(".points")?.innerText.replace("−", "-").replace(",", "") ?? 0),
+    points: Number(points.replace("−", "-").replace(",", "")),
     seat: Number(event.className.at(-1)),
     inView: parts.every(inView),
     pile: document.querySelectorAll(".fan .card").length,
@@ -43,7 +44,9 @@ new MutationObserver(() => {
 """
 
 
-COVERED = """[...document.querySelectorAll("main :is(button:enabled, input, select)")].filter((node) => {
+COVERED = """[
+  ...document.querySelectorAll("main :is(button:enabled, input, select)"),
+].filter((node) => {
   if (!node.checkVisibility()) return false;
   node.scrollIntoView({ block: "center" });
   const { x, y, width, height } = node.getBoundingClientRect();
@@ -113,7 +116,10 @@ def is_my_turn(page):
 
 def is_in_view(locator):
     return locator.evaluate(
-        "(node) => { const box = node.getBoundingClientRect(); return box.top > -1 && box.bottom < innerHeight + 1; }"
+        """(node) => {
+          const box = node.getBoundingClientRect();
+          return box.top > -1 && box.bottom < innerHeight + 1;
+        }"""
     )
 
 

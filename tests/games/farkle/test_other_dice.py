@@ -61,7 +61,7 @@ def test_scores(dice, rules, points):
 
 
 def brute_force(rules, seat):
-    """By the dice left: each roll's chance and its (points, dice left), with wilds tried as each face."""
+    """By dice left: each roll's chance and (points, dice left), with wilds tried as each face."""
     rules = load_rules(rules)
     plain, hand = load_rules(rules.model_dump() | {"loaded": []}), rules._hand(seat)
     sets = {dice: points for dice, points in farkle.scoring._sets(plain) if points}

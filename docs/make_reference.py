@@ -1,0 +1,77 @@
+"""Writes python-reference.md from the public names' signatures and docstrings."""
+
+import ast
+import importlib
+import inspect
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+PACKAGES = ("ludogen", "ludogen.games.farkle", "ludogen.games.cribbage", "ludogen.games.kingdomino")
+PAGE = Path(__file__).with_name("python-reference.md")
+INTRODUCTION = """# Python reference
+
+Every public name, with its arguments. Start with [the Python API](python-api.md). The nodes in
+`ludogen.tasks` are under [your own workflow](own-workflow.md).
+`python docs/make_reference.py` writes this page.
+"""
+
+
+def signature(function: ast.FunctionDef) -> str:
+    arguments = re.sub(r"^(self|cls)\b(, /)?(, )?", "", ast.unparse(function.args))
+    is_property = any("property" in ast.unparse(each) for each in function.decorator_list)
+    returns = ast.unparse(function.returns) if function.returns else "None"
+    if is_property:
+        return f"{function.name}: {returns}"
+    return f"{function.name}({arguments}) -> {returns}"
+
+
+def one_line(text: str | None) -> str:
+    return " ".join((text or "").split())
+
+
+def members(definition: ast.ClassDef) -> Iterator[str]:
+    """A bullet for each public field and method."""
+    for member, following in zip(definition.body, [*definition.body[1:], None], strict=True):
+        match member, following:
+            case ast.FunctionDef(name=name), _ if name == "__init__" or name[0] != "_":
+                yield f"- `{signature(member)}` {one_line(ast.get_docstring(member))}"
+            case ast.AnnAssign(target=ast.Name(id=name)), _ if name[0] != "_":
+                is_explained = isinstance(following, ast.Expr)
+                meaning = ast.literal_eval(following.value) if is_explained else None
+                yield f"- `{name}: {ast.unparse(member.annotation)}` {one_line(meaning)}"
+
+
+def entry(name: str, value: Any) -> str:
+    if inspect.ismodule(value):
+        return f"### `{name}`\n\n{one_line(value.__doc__)}"
+    value = inspect.unwrap(value)
+    if not (inspect.isclass(value) or inspect.isfunction(value)):
+        return f"### `{name}`\n\nA `{type(value).__name__}`."
+    definition = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
+    parts = [f"### `{name}`"]
+    if isinstance(definition, ast.FunctionDef):
+        parts += [f"`{signature(definition)}`", ast.get_docstring(definition)]
+    elif isinstance(definition, ast.ClassDef):
+        bases = [base.__name__ for base in value.__bases__ if base.__name__ in public_names()]
+        parts += [f"A kind of `{base}`." for base in bases]
+        parts += [ast.get_docstring(definition), "\n".join(map(str.rstrip, members(definition)))]
+    return "\n\n".join(filter(None, parts))
+
+
+def public_names() -> set[str]:
+    return {name for package in PACKAGES for name in importlib.import_module(package).__all__}
+
+
+def reference() -> str:
+    sections = [INTRODUCTION.rstrip()]
+    for package in map(importlib.import_module, PACKAGES):
+        sections.append(f"## `{package.__name__}`")
+        sections += [entry(name, getattr(package, name)) for name in sorted(package.__all__)]
+    return "\n\n".join(sections) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), "utf-8")
