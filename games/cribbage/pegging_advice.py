@@ -82,18 +82,17 @@ def play(
     position = _position(in_order(held), on_pile, own, others, dealer, go)
     unseen = [card for card in DECK if not any(card in group for group in typed.groups)]
     states = _guessed_states(position, starter, thrown, unseen, needs, go)
-    chances = np.mean([play_chances(state) for state in states], axis=0).clip(0, 1)
-    plays = [
+    chances = np.mean([play_chances(state) for state in states], axis=0)
+    return [
         Play(
             typed.shown([card])[0],
             count + pips(card),
             count_play((*on_pile, card)).points,
-            float(chance),
+            float(np.clip(chance, 0, 1)),
         )
-        for card, chance in zip(position.hand, chances, strict=False)
+        for card, chance in sorted(zip(position.hand, chances, strict=False), key=lambda e: -e[1])
         if count + pips(card) <= MAX_COUNT
     ]
-    return sorted(plays, key=lambda each: -each.win_probability)
 
 
 def _position(

@@ -33,6 +33,8 @@ _MOST_PEGGED = 64
 _SUITS_ADD = 0.3
 """The chance that the opponent's hand scores a point more than its ranks do."""
 _NOT_YET = -1.0
+_WON = 1 + 2 * TIE_BREAK * _MOST_PEGGED
+"""More than any game that is still going can be worth, with its tie-break."""
 
 
 @inline
@@ -99,7 +101,7 @@ def _chance(
 ) -> float:
     """Of winning after these points in the play, if the opponent's ranks score `show`."""
     if gained >= state.needed or given >= state.other_needed:
-        return 1.0 if gained >= state.needed else 0.0
+        return _WON if gained >= state.needed else 0.0
     if found[gained, given + show] == _NOT_YET:
         needed, other_needed = state.needed - gained - state.show, state.other_needed - given - show
         plain = _after_counting(known, state, needed, other_needed)

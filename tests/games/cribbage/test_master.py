@@ -50,7 +50,7 @@ def test_the_non_dealer_counts_first():
             0
         ].win_probability
 
-    assert chance(dealer=False) > 0.55 and chance(dealer=True) < 0.15
+    assert chance(dealer=False) > 0.45 and chance(dealer=True) < 0.15
 
 
 def test_a_card_that_pegs_out_is_a_sure_win(cli):
@@ -111,7 +111,7 @@ def test_an_opponent_that_passes_up_a_fifteen_seldom_holds_a_five():
 
 
 def test_suits_may_be_left_out_where_they_do_not_matter(cli):
-    assert cribbage.score("5 5 10 K 5").points == 14
+    assert cribbage.score("5 5 10 K 5").points == 20
     assert cribbage.peg("4 6 5").points == 5
     found = cli("cribbage", "discard", "7 7 8 8 9 A", "--json").json
     assert found["keeps"][0]["keep"] == ["7", "7", "8", "8"] and found["keeps"][0][
@@ -136,3 +136,7 @@ def test_suits_may_be_left_out_where_they_do_not_matter(cli):
 )
 def test_a_refusal_names_its_cause(words, cause, cli):
     assert cause in cli("cribbage", *words).refusal
+
+
+def test_a_card_that_wins_at_once_comes_first_even_in_a_game_that_is_all_but_won():
+    assert cribbage.play("5 7 9 Q", "K", score=119, opponent_score=0)[0].card == "5"

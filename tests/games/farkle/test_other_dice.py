@@ -197,7 +197,7 @@ def test_five_dice_work_in_the_kernels_the_problems_and_the_card():
         ]
         assert np.array_equal(play_games(game, players, lineups, seeds).scores, refereed)
     for problem in (farkle.TurnProblem(game.rules), farkle.TableProblem(game.rules)):
-        genomes = problem.genes.random(np.random.default_rng(0), 1)
+        genomes = problem.genes.sample(np.random.default_rng(0), 1)
         (mean,), (se,) = problem.score(genomes, 1, 100_000)
         assert abs(mean - problem.exact(genomes[0])) < 4 * se
     assert list(farkle.solve_turn(game.rules).bank_from) == [1, 2, 3, 4, 5]
@@ -266,7 +266,7 @@ def test_advice_weighs_every_opponent_and_a_third_farkle():
         (["score", "112233", "--rule", "dice=5"], "1 to 5 dice, not 6"),
         (["score", "1", "--rule", "sets=abcdefg=5"], "cannot be rolled"),
         (["score", "1", "--rule", "of_a_kind=1000"], "three scores"),
-        (["score", "1", "--rule", "loaded=od"], "Did you mean Odd"),
+        (["score", "1", "--rule", "loaded=od"], "Unknown die 'od'"),
         (["score", "1", "--rule", 'loaded=[{"name": "x", "weights": [1, 1]}]'], "six faces, not 2"),
         (
             ["score", "1", "--rule", 'loaded=[{"name": "x", "weights": [0, 0, 0, 0, 0, 0]}]'],
