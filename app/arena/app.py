@@ -48,6 +48,17 @@ _HEADERS = [
 ]
 
 
+class _Arena(FastAPI):
+    """Its description has the seats' tokens and the games' shapes, which no route declares."""
+
+    def openapi(self) -> dict[str, Any]:
+        description = super().openapi()
+        parts = description["components"]
+        parts["securitySchemes"] = {"seat": {"type": "http", "scheme": "bearer"}}
+        add_game_shapes(parts["schemas"])
+        return description
+
+
 class _Limits:
     """Refuses a large body before reading the rest of it, and adds the safety headers."""
 
@@ -128,7 +139,7 @@ def arena_app(
         yield
         app.state.manager.close()
 
-    app = FastAPI(
+    app = _Arena(
         title="Ludogen arena",
         version=version("ludogen"),
         docs_url=None,
@@ -140,8 +151,6 @@ def arena_app(
     app.include_router(api)
     for kind in (RefusedError, RequestValidationError, LudogenError):
         app.add_exception_handler(kind, _refuse)
-    app.openapi()["components"]["securitySchemes"] = {"seat": {"type": "http", "scheme": "bearer"}}
-    add_game_shapes(app.openapi()["components"]["schemas"])
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:

@@ -134,7 +134,8 @@ def _win_chances(deals: np.ndarray, dealer_first: np.ndarray) -> np.ndarray:
             "the dealer counts out": (dealer_left <= 0, 1),
         }
         otherwise = 1 - next_deal[pone_left.clip(0), dealer_left.clip(0)]
-        return chances @ np.select(*zip(*in_order.values(), strict=True), otherwise)
+        conditions, outcomes = zip(*in_order.values(), strict=True)
+        return chances @ np.select(conditions, outcomes, otherwise)
 
     # The dealer always pegs, so each deal lowers the sum of the needs.
     level = np.zeros_like(wins)  # the same, before master's edge in that deal

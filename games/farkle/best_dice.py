@@ -48,7 +48,7 @@ def best_dice(rules: RulesLike, changes: Mapping[str, Any] = {}) -> BestDice:
     any_wild = [
         Loaded(name=kind.name, weights=kind.weights, wild=kind.wild) for kind in owned if kind.wild
     ]
-    scoring = Rules(**values, loaded=any_wild[:1])
+    scoring = Rules(**values, loaded=tuple(any_wild[:1]))
     owned[FAIR] = scoring.dice
     kinds = sorted(owned, key=lambda kind: kind.name)
     hands = list(islice(_hands(kinds, owned, scoring.dice), MAX_HANDS + 1))

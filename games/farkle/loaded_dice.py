@@ -100,7 +100,7 @@ def _read_entry(entry: Any, number: int) -> Loaded:
         return entry
     if not isinstance(entry, Mapping | str):
         raise InputError(f"Loaded die {number} is {quoted(entry)}. Write it under [[loaded]].")
-    values = {"name": entry} if isinstance(entry, str) else with_plain_keys(entry)
+    values: dict[str, Any] = {"name": entry} if isinstance(entry, str) else with_plain_keys(entry)
     name = str(values.get("name", f"loaded {number}")).strip()
     if isinstance(weights := values.get("weights"), str):
         values["weights"] = re.findall(r"[^\s,;:\[\]%]+", weights)

@@ -138,7 +138,7 @@ class View(BaseView):
             return replace(self, dice=dice, kinds=kinds)
         if not self.kinds:
             return self
-        faces = [read_dice([face])[0] for face in "".join(map(str, self.dice)) if face.strip(" ,")]
+        faces = [read_dice(face)[0] for face in "".join(map(str, self.dice)) if face.strip(" ,")]
         if len(faces) != len(self.kinds):
             raise impossible(f"it has {len(faces)} dice, but {len(self.kinds)} kinds")
         dice, kinds = zip(*sorted(zip(faces, map(str, self.kinds), strict=True)), strict=True)

@@ -51,7 +51,7 @@ class _Table(NamedTuple):
 
 def advise(
     kingdom: str | Board,
-    domino: Typed | None = None,
+    domino: Typed | Iterable[Typed] | None = None,
     line: Typed | Iterable[Typed] | None = None,
     *,
     taken: Typed | Iterable[Typed] | None = None,

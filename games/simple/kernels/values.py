@@ -58,7 +58,7 @@ def _move_value(table: Table, values: np.ndarray, move: int) -> float:
     for outcome in range(table.first_outcome[move], table.first_outcome[move + 1]):
         total += table.chance[chance] * values[table.target[outcome]]
         chance += np.uint32(1)
-    return total
+    return float(total)
 
 
 @inline
