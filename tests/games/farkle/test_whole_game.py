@@ -9,6 +9,7 @@ from support import quick
 import ludogen
 from ludogen.games import farkle
 from ludogen.games.contest import GameContest
+from ludogen.games.farkle import advisers
 from ludogen.games.farkle.dice import chance, rolls
 from ludogen.games.farkle.game_solver import win_chances_of
 from ludogen.games.farkle.scoring import keeps_of
@@ -230,6 +231,7 @@ def test_it_says_where_it_is_not_exact_and_mends_its_cache(cli, tmp_path):
     for damaged in (b"", whole[:500], whole[:900] + b"oops" + whole[904:]):
         file.write_bytes(damaged)
         win_chances_of.cache_clear()
+        advisers._table_chances.cache_clear()
         assert cli(*words).json["win_probability"] == first["win_probability"]
         assert len(file.read_bytes()) == len(whole) and file.read_bytes() != damaged
     assert (
