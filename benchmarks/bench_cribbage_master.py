@@ -8,7 +8,7 @@ from measuring import Ratio, seconds
 import ludogen
 from ludogen.games.playing import steps
 
-GAMES, TIMED_GAMES, WATCHED_GAMES, SEED = 40_000, 500, 4000, 2027
+GAMES, TIMED_GAMES, WATCHED_GAMES, SEED = 40_000, 500, 5000, 2027
 
 
 def stated_and_won(rival: str) -> np.ndarray:

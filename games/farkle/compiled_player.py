@@ -62,4 +62,4 @@ def checked_with_fair_dice(view: View) -> View:
 
 def is_compiled(player: Player[View, Move]) -> TypeGuard[CompiledPlayer]:
     """Whether a kernel can play for it. A subclass that overrides `move` needs the referee."""
-    return type(player).move is CompiledPlayer.move
+    return isinstance(player, CompiledPlayer) and type(player).move is CompiledPlayer.move

@@ -1,5 +1,6 @@
 """A game of Farkle at a moment when someone has to choose. Nothing in it is hidden."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -138,6 +139,8 @@ class View(BaseView):
             return replace(self, dice=dice, kinds=kinds)
         if not self.kinds:
             return self
+        if not (isinstance(self.dice, Iterable) and isinstance(self.kinds, list | tuple)):
+            raise impossible("its dice and their kinds should be lists")
         faces = [read_dice(face)[0] for face in "".join(map(str, self.dice)) if face.strip(" ,")]
         if len(faces) != len(self.kinds):
             raise impossible(f"it has {len(faces)} dice, but {len(self.kinds)} kinds")

@@ -24,7 +24,7 @@ def test_the_summary_tells_the_story(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["evolve", "farkle"], "farkle-turn"),
+        (["evolve", "farkle-trun"], "farkle-turn"),
         (["evolve", "--recipe", "knme"], "Did you mean knime"),
         (["evolve", "--rules", "none.toml"], "No such file"),
         (["evolve", "--set", "trials"], "KEY=VALUE"),

@@ -11,7 +11,8 @@ def test_a_game_and_its_trainer_are_as_declared(name):
     game, trainer = ludogen.load_game(name), catalog.trainer_of(name)
     assert game.name == catalog.game_of_problem(trainer.name) == name
     assert catalog.makes_players(trainer.name)
-    assert set(catalog.BUILTIN_GAMES[name].solving_players) <= set(game.players)
+    main_problem = catalog.load_problem(name).name
+    assert catalog.game_of_problem(main_problem) == name and catalog.makes_players(main_problem)
 
 
 @pytest.mark.parametrize("name", catalog.PROBLEMS)
