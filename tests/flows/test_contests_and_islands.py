@@ -80,6 +80,7 @@ def test_islands_breed_apart_and_all_but_the_leader_restart(selection):
         "kingdomino-draft",
     ],
 )
+@pytest.mark.slow
 def test_every_game_goes_through_the_same_store_questions_and_report(problem, runs):
     few = {"population": 12, "islands": 2, "trials": 8, "contenders": 0, "holdout_trials": 8}
     quick(problem, generations=2, run="a", settings=few, report=True)

@@ -118,6 +118,7 @@ def test_exact_fitness_rolls_no_dice():
         quick(Coins, settings={"fitness": "exact"})
 
 
+@pytest.mark.slow
 def test_a_run_stops_when_gains_do_and_a_resumed_run_stops_with_it():
     patient = {"patience": 4, "min_gain": 0.3}
     whole = quick(Coins, run="whole", generations=200, settings=patient)

@@ -213,6 +213,7 @@ class Sampling(ludogen.Workflow):
         return players
 
 
+@pytest.mark.slow
 def test_state_is_stored_with_each_generation_and_resumes_exactly():
     whole = quick(Coins, workflow=Sampling, generations=25, run="whole", report=True)
     assert sum(whole.champion.genes) == 20
@@ -346,6 +347,7 @@ def test_a_problems_columns_may_come_change_and_go():
         assert cause in failed.detail
 
 
+@pytest.mark.slow
 def test_no_added_column_changes_the_answer_to_a_saved_question():
     asked = {name: each.text for name, each in questions().items() if each.kind == "evolution"}
     quick(Coins, generations=3, run="plain")

@@ -64,6 +64,7 @@ def test_skill_shows_where_perfect_play_only_draws(undrawn):
     assert any("Nobody led" in note for note in result.notes)
 
 
+@pytest.mark.slow
 def test_a_game_for_one_has_scores_and_no_edge(undrawn):
     result = ludogen.playtest(ShutTheBox, games=600)
     assert set(result.measures["measure"]) == {"score", "moves", "unfinished", "skill"}

@@ -38,6 +38,7 @@ def test_a_champion_is_graded_stored_and_seated(cli):
     assert ludogen.sql(query, run="bred").equals(ludogen.sql(query, run="halves"))
 
 
+@pytest.mark.slow
 def test_a_game_for_one_is_bred_for_its_score():
     outcome = evolve(ShutTheBox, generations=3, settings=SMALL | {"trials": 2000})
     assert 0.065 < outcome.champion.exact <= outcome.optimum == pytest.approx(0.071431622)
@@ -75,6 +76,7 @@ def test_the_terminal_plays_it_with_hints_and_a_review(game, ending, cli, monkey
         assert words in out
 
 
+@pytest.mark.slow
 def test_an_installed_game_is_known_by_its_name(monkeypatch, cli):
     entry = EntryPoint("shut-the-box", "small_games:ShutTheBox", own_games.ENTRY_POINTS)
     monkeypatch.setitem(own_games.installed_games(), entry.name, entry)

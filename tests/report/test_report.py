@@ -79,6 +79,7 @@ def test_labels_stay_text(page, cli):
     assert set(pl.read_csv("fixed.csv")["trait"]) == {"'=1+1", *NASTY[1:]}
 
 
+@pytest.mark.slow
 def test_runs_overlay_and_each_chart_is_a_picture(cli):
     ludogen.sweep(grid={"top": [4, 8]}, seeds="1-2", name="s", generations=2, settings=QUICK)
     quick(Coins, run="coins", generations=2)

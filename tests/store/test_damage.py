@@ -13,7 +13,7 @@ from support import ROOT, Coins, quick
 
 import ludogen
 from ludogen import StoreError
-from ludogen.app.arena.catalogue import offerings, standings
+from ludogen.app.arena.catalogue import Catalogue, standings
 from ludogen.store import checksums
 from ludogen.store.run import Run
 from ludogen.store.writer import write_run
@@ -114,7 +114,9 @@ def test_one_file_damaged_at_random_costs_only_its_run(seed, whole, expected, ru
         ludogen.export(name)
     with warnings.catch_warnings(action="ignore"):
         assert {each["run"] for each in standings(runs)} == {"league", "league-2"} - {name}
-        assert set(offerings(runs)[0]["champions"]) == {"run:turn", "run:trained"} - {f"run:{name}"}
+        assert set(Catalogue(()).offerings(runs)[0]["champions"]) == {"run:turn", "run:trained"} - {
+            f"run:{name}"
+        }
         assert set(ludogen.query("compare-runs")["run"]) == {"bred", "turn"} - {name}
 
 

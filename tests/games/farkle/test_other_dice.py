@@ -186,6 +186,7 @@ def test_simulated_play_agrees_with_the_solver(changes):
     )
 
 
+@pytest.mark.slow
 def test_five_dice_work_in_the_kernels_the_problems_and_the_card():
     game = farkle.Farkle(HOUSE | {"target": 2000})
     lineups, seeds = rotations(2, 0, 30), np.arange(30, dtype=np.uint64)
