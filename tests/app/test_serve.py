@@ -64,7 +64,9 @@ def test_launches_in_every_form_beside_the_users_own_prefect(runs, tmp_path, mon
         played = api.start(
             "tournament/tournament", game="farkle", entrants="naive,random", games="2"
         )
-        tested = api.start("playtest/playtest", game=WHIST, games="4", grid="seats=2,3")
+        tested = api.start(
+            "playtest/playtest", game=WHIST, games="4", grid="seats=2,3", player="greedy"
+        )
         options = (
             f"-p run=cli -p generations=3 -p rules=mine.toml -p 'settings={json.dumps(QUICK)}'"
         )
