@@ -87,7 +87,7 @@ def test_with_its_file_a_users_run_opens_and_branches(start_lab, store, runs, cl
     [
         ({"settings": {"split_rule": "__import__('os')"}}, "split_rule"),
         ({"settings": {"workflow": "mine.py:Mine"}}, "Unknown setting"),
-        ({"workflow": "mine.py:Mine"}, "Extra inputs"),
+        ({"workflow": "mine.py:Mine"}, "no such field"),
         ({"name": "../up"}, "cannot name a run"),
         ({"name": "pig"}, "already"),
         ({"generation": 99}, "begins at 0 to 6"),
