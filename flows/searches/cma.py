@@ -1,26 +1,20 @@
 """CMA-ES, for real genes: a normal distribution whose mean, step size and covariance are learnt.
 
-The `cmaes` library does the arithmetic. It works in the unit cube, with an axis for each gene that
-is not pinned.
+It works in the unit cube, with an axis for each gene that is not pinned.
 """
-
-from typing import Any
 
 import numpy as np
 import polars as pl
-from cmaes import CMA, SepCMA
 
 from ... import Choices, Context, InputError, Reals, node, tasks
 from .distribution import DistributionWorkflow, as_generation, samples_among
+from .normal import Normal, into_cube, out_of_cube
 
-MAX_FULL_COVARIANCE = 100
-"""With more genes, only each one's own variance is learnt (separable CMA-ES)."""
-REDRAWS = 100
-"""A sample outside the bounds is drawn again this often, and then clipped."""
 WARM_STEP_SHARE = 1 / 3
 """Of `initial_step`, when `--start-from` says where to look."""
 MIN_SPREAD = 1e-9
-"""Of any axis. A smaller one would soon divide by zero."""
+"""Samples that differ by less along every axis have converged."""
+ROUNDING = 1e-9
 
 
 def _reals(context: Context) -> tuple[Reals, np.ndarray]:
@@ -42,44 +36,60 @@ def _from_cube(points: np.ndarray, context: Context) -> np.ndarray:
     return genomes.clip(genes.low, genes.high)
 
 
-def _kind(context: Context) -> Any:
-    return CMA if _reals(context)[1].sum() <= MAX_FULL_COVARIANCE else SepCMA
+def _save(normal: Normal, context: Context) -> None:
+    """The keys are part of the stored format. A full covariance is kept as its upper triangle."""
+    state, covariance = context.state, normal.covariance
+    for key in [key for key in state if key.startswith("cma_")]:
+        del state[key]
+    state["cma"] = {"_sigma": normal.step, "_g": normal.updates}
+    state.update(cma_mean=normal.mean, cma_p_sigma=normal.step_path, cma_pc=normal.covariance_path)
+    if covariance.ndim == 1:
+        state["cma_C"] = covariance
+    else:
+        state["cma_c_1d"] = covariance[np.triu_indices(len(covariance))]
 
 
-def _save(optimiser: Any, context: Context) -> None:
-    """Its state is numbers and arrays, so it is stored as those, and never as a pickle."""
-    state = optimiser.__getstate__()
-    # The library leaves this array uninitialised, and reads it only to advise on stopping.
-    state["_funhist_values"] = np.zeros_like(state["_funhist_values"])
-    context.state["cma"] = {k: v for k, v in state.items() if not isinstance(v, np.ndarray)}
-    context.state |= {f"cma{k}": v for k, v in state.items() if isinstance(v, np.ndarray)}
+def _load(context: Context) -> Normal:
+    state = context.state
+    if (covariance := state.get("cma_C")) is None:
+        axes = len(state["cma_mean"])
+        covariance, (rows, columns) = np.zeros((axes, axes)), np.triu_indices(axes)
+        covariance[rows, columns] = covariance[columns, rows] = state["cma_c_1d"]
+    return Normal(
+        mean=state["cma_mean"],
+        step=state["cma"]["_sigma"],
+        covariance=covariance,
+        step_path=state["cma_p_sigma"],
+        covariance_path=state["cma_pc"],
+        updates=state["cma"]["_g"],
+    ).narrowed()
 
 
-def _load(context: Context) -> Any:
-    arrays = {k[len("cma") :]: v for k, v in context.state.items() if k.startswith("cma_")}
-    optimiser = _kind(context).__new__(_kind(context))
-    optimiser.__setstate__(context.state["cma"] | {k: v.copy() for k, v in arrays.items()})
-    return optimiser
+def _points(normal: Normal, context: Context) -> np.ndarray:
+    """This generation's samples, before they are mapped into the cube."""
+    return normal.sample(context.stream("cma"), context.recipe.population - 1)
 
 
 @node("Normal Sampler")
 def sample_normal(context: Context) -> pl.DataFrame:
     """The distribution's mean, and a sample from it for each other place."""
-    optimiser = _load(context)
-    optimiser.reseed_rng(int(context.stream("cma").integers(2**32)))
-    mean = _from_cube(optimiser._mean[None], context)[0]  # SepCMA has no property for it
-    points = np.array([optimiser.ask() for _ in range(optimiser.population_size)])
-    return as_generation(mean, _from_cube(points, context))
+    normal = _load(context)
+    mean, *samples = _from_cube(
+        into_cube(np.vstack([normal.mean, _points(normal, context)])), context
+    )
+    return as_generation(mean, np.array(samples))
 
 
 @node("CMA-ES Update")
 def update_normal(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Move the distribution towards the fitter samples. The players pass through."""
-    samples, optimiser = samples_among(players), _load(context)
-    points = _to_cube(tasks.genomes_of(samples), context)
-    if np.ptp(points, axis=0).max() > MIN_SPREAD:  # or else it has converged
-        optimiser.tell(list(zip(points, samples["rank"], strict=True)))
-        _save(optimiser, context)
+    samples, normal = samples_among(players).sort("player_id"), _load(context)
+    points, scored = _points(normal, context), _to_cube(tasks.genomes_of(samples), context)
+    # A subclass may have changed the genes since they were drawn.
+    is_as_drawn = np.abs(into_cube(points) - scored) <= ROUNDING
+    points = np.where(is_as_drawn, points, out_of_cube(scored, near=points))
+    if np.ptp(scored, axis=0).max() > MIN_SPREAD:
+        _save(normal.updated(points[samples["rank"].arg_sort()]), context)
     return players.clone()
 
 
@@ -101,16 +111,9 @@ class CmaWorkflow(DistributionWorkflow):
         axes, step = int(_reals(context)[1].sum()), context.recipe.initial_step
         mean = np.full(axes, 0.5)
         if context.warm_start is not None:
-            mean, step = _to_cube(context.warm_start[0], context), step * WARM_STEP_SHARE
-        optimiser = _kind(context)(
-            mean=mean,
-            sigma=step,
-            bounds=np.tile([0.0, 1.0], (axes, 1)),
-            # Among many genes some are always outside, however often they are drawn.
-            n_max_resampling=REDRAWS if axes <= MAX_FULL_COVARIANCE else 0,
-            population_size=context.recipe.population - 1,
-        )
-        _save(optimiser, context)
+            mean = out_of_cube(_to_cube(context.warm_start[0], context), near=mean)
+            step *= WARM_STEP_SHARE
+        _save(Normal.around(mean, step), context)
 
     def sample(self, context: Context) -> pl.DataFrame:
         return sample_normal(context)

@@ -63,11 +63,11 @@ def test_a_search_resumes_exactly_and_has_one_best_guess_in_each_generation(reci
 
 @pytest.mark.parametrize(("recipe", "problem"), SEARCHES)
 def test_a_search_works_as_a_users_own_workflow(recipe, problem):
-    for name in (f"{recipe}.py", "distribution.py"):
+    for name in (f"{recipe}.py", "distribution.py", "normal.py"):
         text = (ROOT / "flows/searches" / name).read_text("utf-8")
-        assert not any(f"{owner}._" in text for owner in ("context", "genes", "recipe", "self"))
-        own = text.replace("from ... ", "from ludogen ").replace("from .d", "from d")
-        Path(f"my_{name}" if name != "distribution.py" else name).write_text(own, "utf-8")
+        assert not any(f"{owner}._" in text for owner in ("context", "genes", "recipe"))
+        own = text.replace("from ... ", "from ludogen ").replace("from .", "from ")
+        Path(f"my_{name}" if name == f"{recipe}.py" else name).write_text(own, "utf-8")
     workflow = f"my_{recipe}.py:{recipe.title()}Workflow"
     quick(problem, recipe=recipe, run="stock", generations=2)
     quick(problem, recipe=recipe, workflow=workflow, run="own", generations=2)
@@ -97,6 +97,63 @@ def test_cma_goes_on_after_it_has_converged():
 
     outcome = quick(Line, recipe="cma", generations=60, settings={"population": 100})
     assert outcome.champion.genes == pytest.approx([0.25], abs=1e-8)
+
+
+def bowl(top, genes):
+    class Bowl(ludogen.Problem):
+        name = "bowl"
+
+        def score(self, genomes, seed, trials):
+            return -np.abs(genomes - top).mean(axis=1), np.zeros(len(genomes))
+
+    return type("Bowl", (Bowl,), {"genes": genes([f"x{n}" for n in range(len(top))], 0, 9)})
+
+
+TOPS = {"corner": [9, 0] * 5, "edge": [9, 0, 9, 0, 9, 2, 7, 3, 5, 8], "inside": [1, 8, 4, 6, 3] * 2}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("place", TOPS)
+@pytest.mark.parametrize(
+    ("recipe", "genes", "generations", "most_missed"),
+    [
+        ("cma", ludogen.Reals, 60, 0.01),
+        ("eda", ludogen.Integers, 20, 0),
+        ("refined", ludogen.Reals, 40, 0.15),
+        ("knime", ludogen.Reals, 20, 0.45),
+    ],
+)
+def test_every_search_ends_near_an_optimum_wherever_it_lies(
+    recipe, genes, generations, most_missed, place
+):
+    settings = {"trials": 1, "contenders": 0, "holdout_trials": 2}
+    for seed in range(10):
+        options = {"generations": generations, "seed": seed, "settings": settings, "report": False}
+        outcome = ludogen.evolve(bowl(TOPS[place], genes), recipe=recipe, **options)
+        assert -outcome.champion.value <= most_missed, seed
+
+
+def test_cma_stays_in_a_corner_once_it_is_there():
+    class Corner(ludogen.Problem):
+        name, genes = "corner", ludogen.Reals(list("abcdefghij"), 0, 1)
+
+        def score(self, genomes, seed, trials):
+            return genomes.sum(axis=1), np.zeros(len(genomes))
+
+    ludogen.evolve(Corner, recipe="cma", seed=1, report=False)
+    assert ludogen.sql("SELECT min(holdout) FROM generations WHERE generation >= 50").item() > 9.99
+
+
+def test_cma_learns_from_the_genes_that_were_scored():
+    class Halved(ludogen.CmaWorkflow):
+        def sample(self, context):
+            drawn = super().sample(context)
+            genomes = ludogen.tasks.genomes_of(drawn)
+            genomes[:, 0] = np.minimum(genomes[:, 0], 0.2)
+            return ludogen.tasks.with_genomes(drawn, genomes)
+
+    outcome = quick(Hill, recipe="cma", workflow=Halved, generations=30)
+    assert outcome.champion.genes == pytest.approx([0.2, *PEAK[1:]], abs=0.01)
 
 
 def test_many_genes_get_separable_cma():
