@@ -16,6 +16,8 @@ MAX_TABLE_BYTES = 16 * 2**20
 MAX_TITLE_ROWS = 50
 MAX_HEADER_LENGTH = 2000
 DELIMITERS = [",", ";", "\t", "|"]
+FORMULA = r"'*(?:[=+@\t\r]|-\D|-.*[^\d.eE])"
+"""A spreadsheet would run text that starts so. It is saved behind one more apostrophe."""
 
 Rows = list[list[str]]
 
@@ -114,6 +116,10 @@ def _cell_text(text: str | None, number: float | None) -> str:
     return repr(number) if was_rounded else text or ""
 
 
+def _unescaped(cell: str) -> str:
+    return re.sub(f"^'(?={FORMULA})", "", cell.strip(" ")).strip()
+
+
 def _as_table(header: Sequence[str], rows: Rows, path: Path) -> pl.DataFrame:
     for line, row in enumerate(rows, 2):
         if any(map(str.strip, row[len(header) :])):
@@ -125,7 +131,7 @@ def _as_table(header: Sequence[str], rows: Rows, path: Path) -> pl.DataFrame:
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f"{path} has two columns named {twice[0]}.")
     columns = {
-        name: [row[place].strip() if place < len(row) else "" for row in rows]
+        name: [_unescaped(row[place]) if place < len(row) else "" for row in rows]
         for place, name in enumerate(names)
         if name
     }

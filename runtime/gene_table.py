@@ -2,10 +2,10 @@
 
 import re
 import warnings
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import polars as pl
@@ -35,23 +35,22 @@ def holds_genes(table: pl.DataFrame) -> bool:
 
 def player_from_genes(game: AnyGame, table: pl.DataFrame, source: str) -> AnyPlayer:
     """The player with these genes, whose labels say which problem it is for."""
-    rows = _rows_by_label(table, source)
-    problem = _problem_of(game, rows, source)
-    return problem.player(_genome(problem, rows, source))
+    problem = game._problem() if game._is_simple else _problem_of(game, table, source)
+    return cast(Any, problem).player(genome_from_genes(problem, table, source))
 
 
 def genome_from_genes(problem: Problem, table: pl.DataFrame, source: str) -> np.ndarray:
-    return _genome(problem, _rows_by_label(table, source), source)
-
-
-def _genome(problem: Problem, rows: Mapping[str, _Row], source: str) -> np.ndarray:
     labels = problem.genes.labels
-    _check_labels(labels, rows, f"{source} holds genes of {problem.name}")
+    key = _key_among(labels)
+    rows = _rows_by_label(table, source, key)
+    _check_labels(
+        {key(each): each for each in labels}, rows, f"{source} holds genes of {problem.name}"
+    )
     choices: dict[int, dict[str, int]] = defaultdict(dict)
     for gene, allele, name in problem.genes._allele_table().iter_rows():
-        choices[gene].setdefault(_key(name), allele)
+        choices[gene].setdefault(name, allele)
     in_order = [
-        _with_choice_as_value(rows[_key(label)], choices[gene], source)
+        _with_choice_as_value(rows[key(label)], choices[gene], source)
         for gene, label in enumerate(labels, 1)
     ]
     values = _read_values(in_order, source)
@@ -64,7 +63,9 @@ def _genome(problem: Problem, rows: Mapping[str, _Row], source: str) -> np.ndarr
 def _with_choice_as_value(row: _Row, choices: Mapping[str, int], source: str) -> _Row:
     """A choice may be given by its name. Where it has a number too, the two have to agree."""
     is_number = re.fullmatch(r"'?[\d.,]+", row.value)
-    name = _key((row.choice or ("" if is_number else row.value)).lstrip("'"))
+    key = _key_among(choices)
+    name = key(row.choice or ("" if is_number else row.value))
+    choices = {key(each): allele for each, allele in choices.items()}
     if not (choices and name):
         return row
     where = f"In {source}, row {row.line}: the gene {row.label!r}"
@@ -82,7 +83,15 @@ def _key(label: str) -> str:
     return " ".join(plain(label).replace("’", "'").split())
 
 
-def _rows_by_label(table: pl.DataFrame, source: str) -> dict[str, _Row]:
+def _key_among(labels: Iterable[str]) -> Callable[[str], str]:
+    """As `_key`, except that labels which differ only in case or spacing have to match exactly."""
+    counts = Counter(map(_key, labels))
+    return lambda label: label.strip() if counts[_key(label)] > 1 else _key(label)
+
+
+def _rows_by_label(
+    table: pl.DataFrame, source: str, key_of: Callable[[str], str] = _key
+) -> dict[str, _Row]:
     if "choice" in table.columns and "value" not in table.columns:
         table = table.with_columns(value=None)
     if "choice" not in table.columns:
@@ -92,7 +101,7 @@ def _rows_by_label(table: pl.DataFrame, source: str) -> dict[str, _Row]:
     rows: dict[str, _Row] = {}
     cells = table.select(pl.col(*COLUMNS, "choice").cast(pl.String).fill_null("")).iter_rows()
     for line, (label, value, choice) in enumerate(cells, start=2):  # line 1 is the header
-        key = _key(label)
+        key = key_of(label)
         if not key or (key, _key(value)) == COLUMNS:  # a printed page repeats the header
             continue
         if key in rows:
@@ -104,11 +113,9 @@ def _rows_by_label(table: pl.DataFrame, source: str) -> dict[str, _Row]:
     return rows
 
 
-def _problem_of(game: AnyGame, rows: Mapping[str, _Row], source: str) -> Any:
-    """The game's problem whose labels differ least from the table's."""
-    if game._is_simple:
-        return game._problem()
-    differences = {}
+def _problem_of(game: AnyGame, table: pl.DataFrame, source: str) -> Problem:
+    """The built-in game's problem whose labels differ least from the table's."""
+    rows, differences = _rows_by_label(table, source), {}
     for name, builtin in PROBLEMS.items():
         if builtin.game != game.name or not builtin.breeds_players:
             continue
@@ -123,11 +130,10 @@ def _problem_of(game: AnyGame, rows: Mapping[str, _Row], source: str) -> Any:
     return min(differences, key=differences.__getitem__)
 
 
-def _check_labels(labels: Sequence[str], rows: Mapping[str, _Row], preamble: str) -> None:
+def _check_labels(labels: Mapping[str, str], rows: Mapping[str, _Row], preamble: str) -> None:
     """Refuse a table that lacks a gene, and warn of any other row that is no gene."""
-    keys = set(map(_key, labels))
-    missing = [label for label in labels if _key(label) not in rows]
-    extra = [row for key, row in rows.items() if key not in keys]
+    missing = [label for key, label in labels.items() if key not in rows]
+    extra = [row for key, row in rows.items() if key not in labels]
     stray = f"row {extra[0].line} has the unknown gene {quoted(extra[0].label)}" if extra else ""
     if missing and extra:
         meant = get_close_matches(extra[0].label, missing, n=1) or missing

@@ -10,6 +10,7 @@ import polars.selectors as cs
 
 from ..common.errors import InputError
 from ..common.files import replacing
+from ..common.table_files import FORMULA
 from ..common.text import as_path
 from .run import Run, open_run
 from .run_problem import builtin_problem
@@ -76,7 +77,7 @@ def _as_json_text(column: pl.Series) -> pl.Series:
 
 def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
     """Lists become JSON text, and text that would run as a formula gets a leading apostrophe."""
-    formula = r"^([=+@\t\r]|-\D|-.*[^\d.eE])"
+    formula = f"^({FORMULA})"
     frame = pl.DataFrame([_as_json_text(c) if c.dtype.is_nested() else c for c in frame])
     frame = frame.with_columns((cs.enum() | cs.categorical()).cast(pl.String))
     frame = frame.with_columns(cs.string().str.replace(formula, "'$1"))
