@@ -1,5 +1,6 @@
 """Why a run stands where it does, in plain words, from its stored numbers alone."""
 
+from math import hypot
 from typing import Any, NamedTuple
 
 import duckdb
@@ -14,6 +15,9 @@ from .next_commands import NextCommands, OwnCode
 MIN_GENERATIONS = 10
 ALL_BUT_PERFECT = 0.002
 """A champion that is short of the optimum by at most this share of it."""
+OF_THE_CLIMB = 0.1
+"""And by at most this share of what the first generation's players were short, on average."""
+STANDARD_ERRORS = 2
 NO_DIVERSITY = 0.05
 NO_NOISE = 1e-9
 """Below this, the noise is only rounding error."""
@@ -36,19 +40,45 @@ def diagnose(
     manifest, history = run.manifest, run.history()
     commands = NextCommands(run, code or OwnCode())
     plateau = ask(connection, "plateau", run=run.name).row(0, named=True)
-    gap, unit = plateau["gap"], manifest.unit
-    if gap is not None and gap <= ALL_BUT_PERFECT * abs(manifest.optimum or 0):
-        evidence = f"Its recent champions are within {max(gap, 0):.2g} {unit} of the optimum."
-        return [Finding("All but perfect.", f"{evidence} There is little left to gain.")]
+    unit, value = manifest.unit, _value(history.row(-1, named=True))
+    if manifest.optimum is not None:
+        gap, climb = manifest.optimum - value, manifest.optimum - history["mean"][0]
+        near = min(ALL_BUT_PERFECT * abs(manifest.optimum), OF_THE_CLIMB * max(climb, 0))
+        # The recent champions count too, as the last alone may have been lucky.
+        if max(gap, plateau["gap"]) <= near + NO_NOISE:
+            short = f"is {gap:.2g} {unit} short of" if gap > NO_NOISE else "has reached"
+            evidence = f"Its champion {short} the optimum. There is little left to gain."
+            return [Finding("All but perfect.", evidence)]
+    setback = _setback(history, unit)
     if len(history) < MIN_GENERATIONS:
         needs = f"A trend needs {MIN_GENERATIONS} generations."
-        return [Finding("Too early to tell.", needs, commands.more(MIN_GENERATIONS))]
+        return [*setback, Finding("Too early to tell.", needs, commands.more(MIN_GENERATIONS))]
     if plateau["still_improving"]:
         gain = f"It gained {plateau['recent_gain']:.3g} {unit} over the last third of the run."
         trend = Finding("Still improving.", f"{gain} Carry on:", commands.more(len(history)))
     else:
         trend = _levelled_off(run, plateau, _spent(history), commands)
-    return [trend, *_diversity(run, history, commands), *_noise(run, history, commands)]
+    return [*setback, trend, *_diversity(run, history, commands), *_noise(run, history, commands)]
+
+
+def _value(generation: dict[str, Any]) -> float:
+    """Its champion's: exact if that is known, and otherwise held out."""
+    return generation["holdout"] if generation["exact"] is None else generation["exact"]
+
+
+def _setback(history: pl.DataFrame, unit: str) -> list[Finding]:
+    """A finding if the champion is worse than the first generation's."""
+    ends = first, last = history.row(0, named=True), history.row(-1, named=True)
+    if (loss := _value(first) - _value(last)) <= NO_NOISE * abs(_value(first)):
+        return []
+    error = hypot(*(each["holdout_se"] or 0 for each in ends if each["exact"] is None))
+    is_clear = loss > STANDARD_ERRORS * error
+    luck = "" if is_clear else ", a difference that may be luck"
+    evidence = (
+        f"Its champion has {_value(last):.4g} {unit}, and that of generation 0 had "
+        f"{_value(first):.4g}{luck}."
+    )
+    return [Finding(f"{'Worse' if is_clear else 'No better'} than it began.", evidence)]
 
 
 def _spent(history: pl.DataFrame) -> int:

@@ -68,6 +68,8 @@ class Outcome:
             *([] if self.optimum is None else [f"  Optimum       {self.optimum:.5g}"]),
             f"  Generation 0  {self._graded(self.first_champion)}",
         ]
+        if champion.value < self.first_champion.value:
+            lines[0] += ", with a champion below that of generation 0"
         if champion.description:
             lines += ["", f"How player {champion.player_id} plays:"]
         return lines + [f"  {line}" for line in champion.description]

@@ -81,9 +81,12 @@ def evolve(
     branch
         RUN@GENERATION: copy that run's earlier generations, and go on from there with any changes.
     allow_changed_code
-        Resume although your problem's or workflow's file has changed.
+        Resume although your problem or workflow, or a file that it reads, has changed.
     """
     from ...flows.evolve import plan_evolution, run_evolution
+    from ...queries.runner import connect
+    from ...report.diagnosis import diagnose
+    from ...report.next_commands import OwnCode
     from ...runtime.plan import Request, named
     from ...store.writer import busy
     from .jobs import run_job
@@ -114,7 +117,8 @@ def evolve(
     is_new = not plan.run.exists()
     if plan.run.exists() and plan.run.busy():
         raise busy(plan.run)
-    again = ["evolve", *([problem] if plan.manifest.problem_code else []), "--run", plan.run.name]
+    own_problem = [problem] if problem and plan.manifest.problem_code else []
+    again = ["evolve", *own_problem, "--run", plan.run.name]
     if workflow:
         again += ["--workflow", workflow]
 
@@ -128,10 +132,15 @@ def evolve(
         direct=direct,
         resume=resume,
     )
+    with connect([plan.run]) as connection:
+        findings = diagnose(connection, plan.run, OwnCode.of(problem, workflow))
     if json:
-        print_json(asdict(outcome))
+        print_json(asdict(outcome) | {"diagnosis": [each._asdict() for each in findings]})
     else:
-        _summarise(outcome, again, runs, not no_report, plan.recipe.search == "genetic")
+        out.print("\n".join([*outcome.summary(), ""]))
+        for verdict, evidence, remedy in findings:
+            out.print(f"{verdict} {evidence}" + (f"\n  {remedy}" if remedy else ""))
+        _print_next_steps(outcome, again, runs, not no_report, plan.recipe.search == "genetic")
     if is_new and not branch and outcome.sizes and "budget" not in plan.fixed:
         (err if json else out).print(f"\nTo repeat this run:\n  {_repeat(request, outcome)}")
 
@@ -150,13 +159,12 @@ def _repeat(request: "Request", outcome: "Outcome") -> str:
     return command(*words, runs=cast(Path | None, request.runs))
 
 
-def _summarise(
+def _print_next_steps(
     outcome: "Outcome", again: list[str], runs: Path | None, reported: bool, has_parents: bool
 ) -> None:
     from ...report.next_commands import flags_for_more
 
     run = outcome.run
-    out.print("\n".join(outcome.summary()))
     out.print(f"\nStored in {outcome.folder}")
     if reported and (report := outcome.folder / "report.html").exists():
         out.print(f"Report: {report.as_uri()}")

@@ -2,21 +2,30 @@
 -- Name several runs or a sweep, or none for all. A variant is the runs that differ only in their
 -- seed, and have ended. mean is over its seeds, and difference is from the best variant, paired on
 -- the seeds that both have. Each has a 95% interval from Student's t, which takes two seeds.
+-- Variants are compared if they have the same problem and rules, or are in the same sweep. One is
+-- worse only if that is clear even allowing for every pair that could have been compared.
 -- Asks about many evolution runs.
-WITH
+WITH RECURSIVE
     cost AS (
         SELECT run, sum(trials) AS trials, sum(seconds) AS seconds FROM generations GROUP BY run
     ),
+    tasks AS (SELECT run, sweep, unit, concat_ws(' ', unit, problem, rule_settings) AS task FROM runs),
+    swept AS (SELECT DISTINCT sweep, unit, task FROM tasks),
+    linked(task, other) AS (
+        SELECT task, task FROM swept
+        UNION
+        SELECT linked.task, beside.task
+        FROM linked JOIN swept ON swept.task = other JOIN swept AS beside USING (sweep, unit)
+    ),
+    contests AS (SELECT run, min(other) AS contest FROM tasks JOIN linked USING (task) GROUP BY run),
     graded AS MATERIALIZED (
         SELECT
             *,
-            -- Variants are compared within a sweep, or else within a problem.
-            concat_ws(' ', unit, coalesce(sweep, problem)) AS contest,
             concat_ws(
-                ' ', problem, workflow, coalesce(variant, recipe_settings || rule_settings),
+                ' ', problem, workflow, sweep, coalesce(variant, recipe_settings || rule_settings),
                 branched_from || nullif(branched_at, 0)
             ) AS setup
-        FROM champions JOIN runs USING (run)
+        FROM champions JOIN runs USING (run) JOIN contests USING (run)
     ),
     -- Runs of one setup and seed are copies, and count once.
     results AS MATERIALIZED (
@@ -52,6 +61,25 @@ WITH
         FROM (SELECT DISTINCT unnest([seeds, pairs]) AS n FROM moments)
         WHERE n > 1
     ),
+    -- Student's t with n - 1 degrees of freedom is sqrt(n - 1) * tan(angle), where the angle's
+    -- density is as cos(angle) ** (n - 2). So the chance of such a difference is a ratio of areas.
+    chances AS (
+        SELECT
+            contest, setup,
+            avg(cos(angle + (pi() / 2 - angle) * step) ** (pairs - 2)) * (1 - 2 * angle / pi())
+                / avg(cos(pi() / 2 * step) ** (pairs - 2)) AS chance
+        FROM
+            (
+                SELECT *, atan2(abs(difference) * sqrt(pairs / (pairs - 1)), difference_spread) AS angle
+                FROM moments WHERE pairs > 1
+            ),
+            (SELECT (range + 0.5) / 200 AS step FROM range(200))
+        GROUP BY contest, setup, angle
+    ),
+    comparisons AS (
+        SELECT contest, count(*) * (count(*) - 1) / 2 AS comparisons
+        FROM moments WHERE is_best OR pairs > 1 GROUP BY contest
+    ),
     variants AS (
         SELECT
             contest, setup, seeds, mean,
@@ -63,10 +91,12 @@ WITH
             CASE
                 WHEN is_best THEN 'best'
                 WHEN difference_high IS NULL THEN 'too few seeds'
-                WHEN difference_high < 0 THEN 'worse'
+                WHEN difference_high < 0 AND chance * comparisons < 0.05 THEN 'worse'
                 ELSE 'not clearly worse'
             END AS verdict
         FROM moments
+        JOIN comparisons USING (contest)
+        LEFT JOIN chances USING (contest, setup)
         LEFT JOIN widths AS own ON own.n = seeds
         LEFT JOIN widths AS paired ON paired.n = pairs
     )

@@ -101,11 +101,11 @@ def test_runs_overlay_and_each_chart_is_a_picture(cli):
     [
         (Coins, {"generations": 3}, ["Too early"]),
         (Climb, {"generations": 18}, ["Still improving"]),
-        (Luck, {"generations": 19}, ["Levelled off", "Noise"]),
+        (Luck, {"generations": 19}, ["No better", "Levelled off", "Noise"]),
         (
             Coins,
             {"generations": 19, "recipe": "knime", "settings": {"top": 1, "mutation_rate": 0}},
-            ["Levelled off", "Diversity is gone"],
+            ["No better", "Levelled off", "Diversity is gone"],
         ),
     ],
 )
@@ -129,7 +129,7 @@ def test_each_suggested_command_works_when_pasted(cli, problem, generations, sug
     options = {"recipe": "knime", "rule": {"min_bank": 350}, "settings": stuck}
     run = Run(quick(problem, generations=generations, **options).run)
     with connect([run]) as connection:
-        commands = [finding.command for finding in diagnose(connection, run)]
+        commands = [finding.command for finding in diagnose(connection, run) if finding.command]
     assert suggested in commands[0]
     for command in commands:
         ran = cli(*shlex.split(command)[1:], "--direct", "--no-report", "--json").json["run"]
