@@ -8,15 +8,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .text import read_text
-from .user_folders import find_module, is_library
-
-MAX_FILE_BYTES = 1024 * 1024
+from .user_folders import find_module
+from .user_source import MAX_FILE_BYTES, is_library
 
 
 def fingerprint(path: Path) -> str:
     """A hash of the file, and then after a `+` a hash of its modules, if it imports any."""
-    text, path = read_text(path, MAX_FILE_BYTES), path.resolve()
-    modules = sorted(_hash(_source(file)) for file in _imported_files(path, text))
+    text = read_text(path, MAX_FILE_BYTES)
+    modules = sorted(_hash(_source(file)) for file in imported_files(path))
     return _hash(text.encode()) + (f"+{_hash(' '.join(modules).encode())}" if modules else "")
 
 
@@ -33,13 +32,22 @@ def _source(file: Path) -> bytes:
     return file.read_bytes().replace(b"\r\n", b"\n")  # a checkout on Windows is no edit
 
 
-def _imported_files(path: Path, text: str) -> set[Path]:
-    """Found by reading the code, since an import inside a method has not yet run."""
+def imported_files(path: Path) -> set[Path]:
+    """The files of the user's own modules that this file imports, directly or not.
+
+    They are found by reading the code, since an import inside a method has not yet run.
+    """
+    if not (path := path.resolve()).is_file():
+        return set()
     found: set[Path] = set()
-    waiting: list[tuple[Path, str | bytes]] = [(path, text)]
+    waiting: list[tuple[Path, str | bytes]] = [(path, read_text(path, MAX_FILE_BYTES))]
     while waiting:
         file, source = waiting.pop()
-        for level, name in _imports(source):
+        try:
+            tree = ast.parse(source)
+        except (SyntaxError, ValueError):
+            continue  # running it will say what is wrong
+        for level, name in imports_in(tree):
             folders = list(file.parents[level - 1 : level]) if level else _homes(name, path.parent)
             for each in set(_files_along(name, folders)) - found - {path}:
                 found.add(each)
@@ -47,13 +55,9 @@ def _imported_files(path: Path, text: str) -> set[Path]:
     return found
 
 
-def _imports(source: str | bytes) -> Iterator[tuple[int, str]]:
+def imports_in(tree: ast.Module) -> Iterator[tuple[int, str]]:
     """Each dotted name that may be a module, with the number of dots before it."""
-    try:
-        nodes = list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError):
-        return  # running it will say what is wrong
-    for node in nodes:
+    for node in ast.walk(tree):
         match node:
             case ast.Import(names=names):
                 yield from ((0, alias.name) for alias in names)

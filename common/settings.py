@@ -56,6 +56,10 @@ class Settings(BaseModel, frozen=True):
         """Raise ValueError if the settings do not fit together."""
 
     @classmethod
+    def _check_file(cls, values: Mapping[str, Any]) -> None:
+        """Raise InputError if TOML has read a line of a file otherwise than it was meant."""
+
+    @classmethod
     def _from(cls, values: Mapping[str, Any], source: str) -> Self:
         try:
             return cls(**values)
@@ -66,7 +70,9 @@ class Settings(BaseModel, frozen=True):
     def _load(cls, rules: "Self | str | Path | Mapping[str, Any]", game: str) -> Self:
         """A game's rules from a preset's name, a TOML file, or a mapping of keys."""
         if isinstance(rules, str | Path):
-            return cls._from(read_toml(locate("rules", rules, rules_folder(game))), str(rules))
+            values = read_toml(locate("rules", rules, rules_folder(game)))
+            cls._check_file(values)
+            return cls._from(values, str(rules))
         return rules if isinstance(rules, cls) else cls(**dict(rules))
 
 

@@ -4,6 +4,7 @@ Call `load` only with a path that the user typed on this machine: never one from
 a recipe or a request.
 """
 
+import ast
 import hashlib
 import inspect
 import re
@@ -16,10 +17,12 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from . import fingerprints
+from .dependencies import Dependencies
 from .errors import InputError, LudogenError, ProblemError, quoted, unknown
 from .settings import declared_rules
 from .text import as_path, read_text
 from .user_folders import folder_at, loaded_files, loaded_modules
+from .user_source import MAX_FILE_BYTES, syntax_of
 
 _REFERENCE = re.compile(r"(?P<path>.+\.py)\s*(?::{1,2}\s*(?P<name>\w+))?", re.IGNORECASE)
 SHOWN_FRAMES = 5
@@ -54,6 +57,14 @@ def fingerprint(reference: str) -> str:
     return fingerprints.fingerprint(file_of(reference))
 
 
+def dependencies(source: object) -> Dependencies | None:
+    """Those of the code behind `file.py:Name`. None for anything else, such as a class."""
+    if not (isinstance(source, str) and is_code(source)):
+        return None
+    load(source)
+    return Dependencies(file_of(source))
+
+
 def load(reference: str) -> Any:
     """The object that `file.py:Name` names. The file runs again only after an edit."""
     path, name = split(reference)
@@ -73,21 +84,36 @@ def defined_in(path: Path) -> dict[str, Any]:
 
 
 def _module(path: Path) -> ModuleType:
-    source, path = read_text(path, fingerprints.MAX_FILE_BYTES), path.resolve()
+    source, path = read_text(path, MAX_FILE_BYTES), path.resolve()
     folder = folder_at(path.parent)
     folder.forget_if_edited()
     key = f"{folder.package}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
     if key not in sys.modules:
+        folder.claim_for_importlib(_names_for_importlib(path))
         module = sys.modules[key] = ModuleType(key)
         module.__file__ = str(path)
         folder.prepare(module, path)
         try:
-            with blaming_user_code():
+            with setting_up():
                 exec(compile(source, path, "exec"), vars(module))
         except BaseException:
             del sys.modules[key]
             raise
     return sys.modules[key]
+
+
+def _names_for_importlib(path: Path) -> set[str]:
+    """The modules that the file may load through `import_module`."""
+    trees = filter(None, map(syntax_of, [path, *fingerprints.imported_files(path)]))
+    names = set()
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+            match node.args:
+                case [ast.Constant(value=str(name))]:
+                    names.add(name.partition(".")[0])
+                case _:
+                    names |= {file.stem for file in path.parent.glob("*.py") if file != path}
+    return names
 
 
 def construct(kind: type, error: type[LudogenError] = ProblemError) -> Any:
@@ -96,7 +122,7 @@ def construct(kind: type, error: type[LudogenError] = ProblemError) -> Any:
         inspect.signature(kind).bind()
     except TypeError as mismatch:
         raise error(f"{kind.__name__}() must work with no arguments: {mismatch}.") from None
-    with blaming_user_code():
+    with setting_up():
         return kind()
 
 
@@ -113,17 +139,26 @@ def construct_under(kind: Any, rules: Any) -> Any:
         inspect.signature(kind).bind(rules=rules)
     except TypeError:
         raise InputError(f"{kind.__name__} takes no rules. Leave out --rules.") from None
-    with blaming_user_code():
+    with setting_up():
         return kind(rules=rules)
 
 
 def _construct_with_own_rules(kind: Any, rules: object) -> Any:
     """They are in place before the class's `__init__` runs."""
-    with blaming_user_code():
+    with setting_up():
         instance = kind.__new__(kind)
         instance.rules = rules
         instance.__init__()
         return instance
+
+
+@contextmanager
+def setting_up() -> Iterator[None]:
+    """Run a user's file or constructor. What it draws at random is the same in every process."""
+    from .stray_chance import global_chance_from  # NumPy is slow to import
+
+    with blaming_user_code(), global_chance_from(0):
+        yield
 
 
 def pickled_by_value(value: object) -> bytes:

@@ -7,37 +7,23 @@ import a name has it as usual, and any other has it inside a package that stands
 
 import builtins
 import hashlib
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Sequence
-from functools import cache
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from . import data_files
+from .errors import InputError
+from .user_source import is_library
+
 PREFIX = "_ludogen_user_"
 
 _folders: dict[Path, "Folder"] = {}
 _owners: dict[str, "Folder"] = {}
 """By top-level module name."""
-
-
-@cache
-def library_folders() -> list[str]:
-    """Where the standard library and installed packages lie."""
-    standard = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
-    return [*standard, *site.getsitepackages(), site.getusersitepackages()]
-
-
-def is_library(name: str) -> bool:
-    """Whether a top-level name is Ludogen's, the standard library's or an installed package's."""
-    if name == "ludogen" or name in sys.stdlib_module_names:
-        return True
-    found = PathFinder.find_spec(name, library_folders())
-    return found is not None and found.loader is not None
 
 
 def find_module(name: str, folders: Iterable[Path]) -> Path | None:
@@ -70,8 +56,10 @@ class Folder:
         self.modules.add(module.__name__)
 
     def forget_if_edited(self) -> None:
-        """Have all its modules run afresh, if any has changed since it ran."""
-        if any(not f.is_file() or f.read_bytes() != old for f, old in self.sources.items()):
+        """Have all its modules run afresh, if any has changed, or a file that one has read."""
+        is_edited = any(not f.is_file() or f.read_bytes() != old for f, old in self.sources.items())
+        if is_edited or data_files.any_changed(file.resolve() for file in self.sources):
+            data_files.forget(file.resolve() for file in self.sources)
             for name in self.modules:
                 sys.modules.pop(name, None)
             self.sources, self.modules, self._aliased = {}, set(), {}
@@ -88,6 +76,15 @@ class Folder:
         _owners[self.package] = self
         module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{top}"]
+
+    def claim_for_importlib(self, names: Iterable[str]) -> None:
+        """`import_module` goes by the plain name, so that has to stand for this folder's module."""
+        for name in names:
+            if self._is_own(name) and not self._claim(name):
+                raise InputError(
+                    f"Two folders have a module named {name}, and import_module cannot tell them "
+                    f"apart. In {self.path}, use an import statement or rename the module."
+                )
 
     def _is_own(self, name: str) -> bool:
         found = find_module(name, [self.path])
@@ -135,6 +132,7 @@ class _Finder:
 
 def folder_at(path: Path) -> Folder:
     if not _folders:
+        data_files.watch()
         sys.meta_path.insert(0, _Finder())
     if path not in _folders:
         _folders[path] = Folder(path)

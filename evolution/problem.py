@@ -108,6 +108,9 @@ class Problem(ABC):
         """The simple game whose features the genes are weights for, if they are."""
         return None
 
+    def _take_genes(self, stored: pl.DataFrame) -> None:  # noqa: B027
+        """Before a run goes on: take its genes, if this problem only estimates its own."""
+
 
 class Contest(Problem):
     """A problem that is scored by play. The loop picks the opponents: some of the same

@@ -17,6 +17,10 @@ from .problem import Contest, Problem, Scores
 FORBIDDEN = -math.inf
 """The score of a player that the problem does not allow."""
 USABLE = "A score is finite, or -inf for a forbidden player, and its standard error is 0 or more."
+USE_THE_SEED = (
+    "Draw all luck from np.random.default_rng(seed), made inside score(), and keep no state "
+    "between calls."
+)
 
 
 def genomes_for(problem: Problem, genomes: np.ndarray) -> np.ndarray:

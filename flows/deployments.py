@@ -5,7 +5,7 @@ Deployments store entry points such as `ludogen.flows.deployments.evolve`, so th
 
 from typing import Any
 
-from ..runtime.launch_form import entrants_from, grid_from, number, settings_from, typed_name
+from ..runtime.launch_form import entrants_from, grid_from, number, run_name, settings_from
 from ..runtime.launched_run import deployed, this_flow_run
 from ..runtime.plan import Request, named
 from ..runtime.players import names_a_file
@@ -19,11 +19,11 @@ from .tournament import TournamentRequest, plan_tournament, run_tournament
 
 
 def _name(given: str | int | None) -> str | None:
-    """The name that was given, or else the flow run's, unless Prefect made that up.
+    """The name that was given, or else the flow run's.
 
     A flow run takes its run's name when it starts, so Retry finds the same run here.
     """
-    return typed_name(this_flow_run().name) if given is None else str(given)
+    return run_name(this_flow_run().name) if given is None else str(given)
 
 
 @deployed
@@ -70,6 +70,7 @@ def evolve(
         run=_name(run),
         budget=budget,
         branch=branch,
+        launch=str(this_flow_run().id),
         settings=settings_from(settings),
         time_limit=time_limit,
         threads=serving.threads,
@@ -95,7 +96,7 @@ def sweep(
     settings: str | dict[str, Any] | None = None,
     workflow: str | None = None,
 ) -> str:
-    """Evolve every point of a grid with every seed. The same parameters again resume it.
+    """Evolve every point of a grid with every seed. Launch it again by name to resume it.
 
     Args:
         problem: What to evolve: farkle-turn if empty, another built-in, or an allowed FILE.py:Name.

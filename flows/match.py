@@ -32,7 +32,7 @@ def match(
     plot: str | Path | None = None,
     runs: str | Path | None = None,
 ) -> MatchResult:
-    """Play games, with everyone taking each seat in turn unless `fixed_seats`.
+    """Play games, with the players seated in every order in turn unless `fixed_seats`.
 
     `run` stores a row for each seat of each game under that name, for the `games` view.
     `plot` saves the win rates' convergence and histogram, as .png or .svg.
@@ -64,7 +64,8 @@ def run_match(plan: MatchPlan) -> MatchResult:
         game=plan.game.name,
         players=plan.names,
         seconds=seconds,
-        notes=plan.caveats(),
+        teams=list(plan.game._teams(len(plan.players))),
+        notes=plan.notes(),
         run=plan.run.name if plan.run else None,
     )
     if plan.run:

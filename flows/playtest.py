@@ -56,7 +56,7 @@ def run_playtest(plan: PlaytestPlan) -> Playtest:
     run, watcher = plan.run, current_watcher()
     with blaming_user_code(), write_run(run) as writer:
         writer.create(plan.manifest)
-        writer.start({})
+        writer.start({}, code=plan.code)
         progress = _Progress(plan, writer.length)
         for variant in plan.variants[writer.length :]:
             progress.note = variant.label
@@ -72,7 +72,7 @@ def run_playtest(plan: PlaytestPlan) -> Playtest:
 
 class _Progress:
     def __init__(self, plan: PlaytestPlan, stored: int) -> None:
-        sizes = [all_games(plan.games, variant.seats) for variant in plan.variants]
+        sizes = [all_games(plan.games, len(variant.teams)) for variant in plan.variants]
         self._done, self._total, self._watcher = sum(sizes[:stored]), sum(sizes), current_watcher()
         self._watcher.start(plan.run.name, self._done, self._total)
         self.note = ""

@@ -71,7 +71,7 @@ def run_tournament(plan: TournamentPlan) -> Standings:
         open_workers(plan.request.threads) as workers,
     ):
         writer.create(plan.manifest)
-        writer.start({})
+        writer.start({}, code=plan.code)
         watcher.start(run.name, writer.length, len(legs))
         for leg in legs[writer.length :]:
             with watcher.tracing(f"leg {writer.length}"):

@@ -45,7 +45,7 @@ def run_training(plan: TrainingPlan) -> Trained:
     """Train and store each round that the run lacks, and return the best of them all."""
     with write_run(plan.run) as writer:
         writer.create(plan.manifest)
-        writer.start({"rounds": plan.settings.rounds})
+        writer.start({"rounds": plan.settings.rounds}, code=plan.code)
         writer.outcome = _train_rounds(plan, writer)
     return trained_of(plan.run)
 

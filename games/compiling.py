@@ -11,6 +11,8 @@ import numpy as np
 from numba.core import config
 from numba.extending import intrinsic
 
+from ..data import FOLDER
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 SHARED_SOURCES = ("compiling.py", "luck.py", "learning/nets.py")
@@ -45,9 +47,12 @@ def kernel(function: Function) -> Function:
 
 @cache
 def _source_checksum(game_folder: Path) -> int:
-    """A checksum of all the code that a game's kernels may be compiled from."""
+    """A checksum of all that a game's kernels may be compiled from.
+
+    Numba freezes the tables that a kernel reads from its module, such as the dominoes.
+    """
     shared = [Path(__file__).parent / name for name in SHARED_SOURCES]
-    sources = [*shared, *sorted(game_folder.rglob("*.py"))]
+    sources = [*shared, *sorted(FOLDER.glob("[!.]*.csv")), *sorted(game_folder.rglob("*.py"))]
     return zlib.crc32(b"".join(path.read_bytes() for path in sources))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..evolution.problem import Contest, Scores
 from .game import AnyGame, AnyPlayer
-from .playing import game_seeds, play_games
+from .playing import game_seeds, play_in_teams
 from .results import Results
 
 
@@ -30,18 +30,18 @@ class GameContest(Contest):
         """The opponent in held-out games, which grade a champion and never select one."""
 
     def _merit(self, results: Results, own: np.ndarray) -> np.ndarray:
-        """What each game was worth to the genome. `own[game, seat]` is True in its seat."""
+        """What each game was worth to the genome. `own[game, team]` is True for its team."""
         return results.wins[own]
 
     def score(
         self, genomes: np.ndarray, seed: int, trials: int, opponents: np.ndarray | None = None
     ) -> Scores:
         """Common random numbers: every genome has the same seats, rivals and luck in each game."""
-        games, seats = np.arange(trials), self.seats
+        games, teams = np.arange(trials), len(self.game._teams(self.seats))
         rivals = 1 if opponents is None else len(opponents)
-        # The genome is player 0, and takes each seat in turn. The rivals, from 1 up, fill the rest.
-        lineups = 1 + (games[:, None] // seats + np.arange(seats)) % rivals
-        lineups[games, games % seats] = 0
+        # The genome is player 0, and plays each team in turn. The rivals, from 1 up, fill the rest.
+        lineups = 1 + (games[:, None] // teams + np.arange(teams)) % rivals
+        lineups[games, games % teams] = 0
         seeds = game_seeds(seed, "contest", 0, trials)
         sums, squares = self._play(genomes, opponents, lineups.astype(np.int32), seeds)
         return Scores.from_sums(sums, squares, trials)
@@ -60,7 +60,8 @@ class GameContest(Contest):
             rivals = [self.player(genome) for genome in opponents]
         sums = np.zeros((2, len(genomes)))
         for index, genome in enumerate(genomes):
-            results = play_games(self.game, [self.player(genome), *rivals], lineups, seeds)
+            players = [self.player(genome), *rivals]
+            results = play_in_teams(self.game, self.seats, players, lineups, seeds)
             merit = self._merit(results, lineups == 0).astype(float)
             sums[:, index] = merit.sum(), np.square(merit).sum()
         return sums

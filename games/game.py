@@ -12,11 +12,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 import numpy as np
 import polars as pl
 
+from ..common.dependencies import Dependencies
 from ..common.errors import InputError, unknown
 from ..common.settings import Settings
+from ..common.stray_chance import refuse_stray_chance
 from ..common.text import as_name
 from .player_options import read_options
 from .results import Result, Results
+from .teams import Teams, teams_at
 from .views import BaseView, adapter_of, checked, decode, ordered
 
 if TYPE_CHECKING:  # it would import Numba, which commands that only read a run do not need
@@ -68,8 +71,6 @@ class Adviser(Player[View, Move]):
 
     unit: str = "points"
     """What a value counts. `WINNING` marks a probability."""
-    _claims_exact_play: ClassVar[bool] = False
-    """If so, a match notes this adviser's caveat, which says when its play is not exact."""
 
     @abstractmethod
     def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Move]]:
@@ -117,6 +118,10 @@ class Game(ABC, Generic[State, View, Move]):
     _score_type: ClassVar[type] = np.int32
     _source: str | None = None
     """A fingerprint of its code, if it came from a file or from another package."""
+    _reference = ""
+    """Its name in that code."""
+    _dependencies: Dependencies | None = None
+    """The files that its rules are read from, where those are known."""
     _is_simple: ClassVar[bool] = False
 
     @abstractmethod
@@ -203,6 +208,14 @@ class Game(ABC, Generic[State, View, Move]):
 
     def _vet(self) -> None:
         """Raise ProblemError if a quick look shows a fault that would make answers wrong."""
+        self._refuse_stray_chance()
+
+    def _refuse_stray_chance(self) -> None:
+        advice = "Draw all chance from luck.roll, luck.choice or luck.shuffled."
+        refuse_stray_chance(self, advice, may_own_generators=False)
+
+    def _teams(self, seats: int) -> Teams:
+        return teams_at(seats)
 
     def _seat_counts(self) -> range:
         return self.seats
@@ -250,6 +263,10 @@ class Game(ABC, Generic[State, View, Move]):
         """A digest that changes with how the rules play, so that old moves are not misread."""
         return self._source
 
+    def _as_first_read(self) -> "Game[State, View, Move]":
+        """The game as Ludogen 0.1 read these rules, in which stored moves were played."""
+        return self
+
     def _are_alike(self, view: View, one: Move, other: Move) -> bool:
         """Whether two moves come to the same thing."""
         return one == other
@@ -274,6 +291,10 @@ class Game(ABC, Generic[State, View, Move]):
     def _playtesters(self, seats: int, games: int) -> list[str]:
         """The players that are quick enough for this many games, the strongest last."""
         return list(self.players)
+
+    def _why_not_exact(self, seats: int) -> str | None:
+        """The reason that its `_solving_players` play at this table, but not perfectly."""
+        return None
 
     def _solve(self, seats: int) -> tuple[float, int]:
         """The first seat's value under perfect play, and how many states the game has."""

@@ -7,10 +7,13 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
-from ..common import fingerprints, user_code
+from ..common import data_files, fingerprints, user_code
+from ..common.dependencies import Dependencies
 from ..common.errors import InputError, ProblemError, quoted
 from ..common.settings import Settings, with_plain_keys
 from ..common.text import as_name
+from ..common.user_folders import find_module
+from ..common.user_source import game_packages, library_folders
 from .game import AnyGame, Game
 
 ENTRY_POINTS = "ludogen.games"
@@ -42,12 +45,20 @@ def find_game(name: str, rules: Any = None) -> AnyGame:
         return _installed(installed_games()[as_name(name)], rules)
     if not is_game(found := user_code.load(name)):
         raise InputError(f"{name} must be a subclass of ludogen.SimpleGame, or of ludogen.Game.")
-    return build_game(found, rules, user_code.fingerprint(name))
+    game = build_game(found, rules)
+    game._source, game._dependencies = user_code.fingerprint(name), user_code.dependencies(name)
+    # A file may hold several games of one class, or several classes of one name.
+    game._reference = user_code.split(name)[1]
+    return game
 
 
 def _installed(entry: EntryPoint, rules: Any) -> AnyGame:
+    data_files.watch()
+    packages = _packages_with(entry)
+    game_packages.update(packages)
     try:
-        found = entry.load()
+        with user_code.setting_up():
+            found = entry.load()
     except Exception as error:  # it is another package's code, which may fail in any way
         raise ProblemError(
             f"The installed game {entry.name} cannot be loaded from {entry.value}. "
@@ -55,10 +66,27 @@ def _installed(entry: EntryPoint, rules: Any) -> AnyGame:
         ) from error
     if not (isinstance(found, type) and is_game(found)):
         raise ProblemError(f"The entry point {entry.value} must be a game's class.")
-    game = build_game(found, rules, fingerprints.fingerprint(Path(inspect.getfile(found))))
+    game, file = build_game(found, rules), Path(inspect.getfile(found))
+    files = [file, *fingerprints.imported_files(file), *_installed_files(packages)]
+    game._source, game._dependencies = fingerprints.fingerprint(file), Dependencies(file, files)
+    game._reference = entry.value
     if as_name(game.name) != as_name(entry.name):
         raise ProblemError(f"The entry point {entry.name} must have its game's name, {game.name}.")
     return game
+
+
+def _packages_with(entry: EntryPoint) -> set[str]:
+    """The top-level modules and packages that were installed together with an entry point."""
+    files = (entry.dist and entry.dist.files) or ()
+    names = {file.parts[0].removesuffix(".py") for file in files if file.suffix == ".py"}
+    return {name for name in names if name.isidentifier()} | {entry.module.partition(".")[0]}
+
+
+def _installed_files(packages: set[str]) -> list[Path]:
+    """The code and data of those packages that lie among the libraries, and not in a checkout."""
+    paths = [find_module(name, map(Path, library_folders())) for name in packages]
+    files = [file for path in paths if path for file in (path, *path.rglob("*"))]
+    return [file for file in files if file.is_file() and "__pycache__" not in file.parts]
 
 
 def games_in(name: str) -> list[str]:
@@ -73,13 +101,12 @@ def games_in(name: str) -> list[str]:
     ]
 
 
-def build_game(found: Any, rules: Any, source: str | None = None) -> AnyGame:
-    """A checked game, from its class or itself. `source` is a fingerprint of its code."""
+def build_game(found: Any, rules: Any) -> AnyGame:
+    """A checked game, from its class or itself."""
     if isinstance(found, type):
         found = user_code.construct_under(found, rules)
     elif rules is not None:
         raise InputError("This game is already built. Give the rules to its class instead.")
-    found._source = found._source or source
     name = getattr(found, "name", None)
     if not (isinstance(name, str) and name.strip()):
         raise ProblemError(f'{type(found).__name__} needs a name, such as name = "my-game".')
@@ -96,8 +123,9 @@ def with_rules(game: AnyGame, changes: Mapping[str, Any]) -> AnyGame:
     """The same game, with these rules changed."""
     if not changes:
         return game
-    changed = user_code.construct_under(
-        type(game), game.rules.model_dump() | with_plain_keys(changes)
-    )
+    # A rule that was never set stays so, as its default may follow from the others.
+    rules = game.rules.model_dump(include=game.rules.model_fields_set) | with_plain_keys(changes)
+    changed = user_code.construct_under(type(game), rules)
     changed._source = changed._source or game._source
+    changed._dependencies, changed._reference = game._dependencies, game._reference
     return changed

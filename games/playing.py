@@ -89,6 +89,14 @@ def play_games(
     )
 
 
+def play_in_teams(
+    game: AnyGame, seats: int, players: Sequence[AnyPlayer], lineups: np.ndarray, seeds: np.ndarray
+) -> Results:
+    """As `play_games`, with lineups and results by team. A player takes all of its team's seats."""
+    teams = game._teams(seats)
+    return teams.results(play_games(game, players, lineups[:, teams.of_seat], seeds))
+
+
 def no_results(lineups: np.ndarray) -> Results:
     """Results that are all zero, for a kernel to fill."""
     return Results(np.zeros(lineups.shape, np.int32), np.zeros(lineups.shape, np.float32))

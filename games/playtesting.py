@@ -9,7 +9,7 @@ import numpy as np
 
 from .game import AnyGame, AnyPlayer
 from .luck import Luck
-from .playing import AnyMove, play_games, rotations, steps
+from .playing import AnyMove, play_in_teams, rotations, steps
 from .results import Result, Results
 from .simple.players import PolicyPlayer
 
@@ -77,9 +77,9 @@ def by_skill(game: AnyGame, stronger: AnyPlayer) -> dict[str, AnyPlayer]:
 def one_against_rest(
     game: AnyGame, one: AnyPlayer, rest: AnyPlayer, seats: int, seeds: np.ndarray
 ) -> tuple[np.ndarray, Results]:
-    """Games in which `one` takes each seat in turn. In the lineups it is 0, and the rest are 1."""
-    lineups = np.minimum(rotations(seats, 0, len(seeds)), 1)
-    return lineups, play_games(game, [one, rest], lineups, seeds)
+    """Games in which `one` plays each team in turn. In the lineups it is 0, and the rest are 1."""
+    lineups = np.minimum(rotations(len(game._teams(seats)), 0, len(seeds)), 1)
+    return lineups, play_in_teams(game, seats, [one, rest], lineups, seeds)
 
 
 def plays_as_well(
@@ -87,7 +87,7 @@ def plays_as_well(
 ) -> bool:
     """Whether the challenger gets at least its share of wins, or alone at least the same score."""
     lineups, results = one_against_rest(game, challenger, holder, seats, seeds)
-    if seats > 1:
-        return bool(results.wins[lineups == 0].mean() >= 1 / seats)
+    if (teams := lineups.shape[1]) > 1:
+        return bool(results.wins[lineups == 0].mean() >= 1 / teams)
     _, holders = one_against_rest(game, holder, holder, seats, seeds)
     return bool(results.scores.mean() >= holders.scores.mean())

@@ -9,7 +9,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Result:
-    """By seat. A shared win is split, so the wins add up to 1."""
+    """By seat. Rivals who tie split the win, and partners each get their team's share."""
 
     scores: tuple[float, ...]
     wins: tuple[float, ...]

@@ -43,30 +43,27 @@ class MatchResult:
     _batch_games: np.ndarray = field(repr=False, compare=False)
     _batch_wins: np.ndarray = field(repr=False, compare=False)
     score_interval: list[Interval] = field(default_factory=list)
+    teams: list[tuple[int, ...]] = field(default_factory=list)
+    """The numbers of the players in each. A player with no partner is a team of its own."""
 
     def _repr_html_(self) -> str:
-        columns = {
-            "player": self.players,
+        wins = {
             "wins": [f"{rate:.2%}" for rate in self.win_rate],
             "95% interval": [f"{low:.2%} to {high:.2%}" for low, high in self.interval],
-            "mean_score": self.mean_score,
         }
+        has_rivals = len(self.teams) > 1
+        shown = wins if has_rivals else {}
+        columns = {"player": self.players, **shown, "mean_score": self.mean_score}
         return as_html(f"{self.games:,} games of {self.game}", pl.DataFrame(columns), *self.notes)
 
 
 def batch_totals(lineups: np.ndarray, results: Results) -> np.ndarray:
-    """Games played, wins, points and squared points, as [total, player, seat].
-
-    The lineups must repeat after as many games as there are seats.
-    """
+    """Games played, wins, points and squared points, as [total, player, seat]."""
     seats = lineups.shape[1]
-    totals = np.zeros((len(TOTALS), seats, seats))
-    for first, lineup in enumerate(lineups[:seats]):
-        for seat, player in enumerate(lineup):
-            wins, scores = results.wins[first::seats, seat], results.scores[first::seats, seat]
-            squares = np.einsum("i,i", scores, scores, dtype=float)
-            totals[:, player, seat] += len(wins), wins.sum(dtype=float), scores.sum(), squares
-    return totals
+    cells, scores = (lineups * seats + np.arange(seats)).ravel(), results.scores.ravel()
+    weights = None, results.wins.ravel(), scores, np.square(scores, dtype=float)
+    totals = [np.bincount(cells, each, seats * seats) for each in weights]
+    return np.reshape(totals, (len(TOTALS), seats, seats))
 
 
 def tally(
@@ -74,6 +71,7 @@ def tally(
     *,
     game: str,
     players: list[str],
+    teams: list[tuple[int, ...]],
     seconds: float,
     notes: list[str],
     run: str | None,
@@ -96,6 +94,7 @@ def tally(
     return MatchResult(
         game=game,
         players=players,
+        teams=teams,
         games=games,
         seconds=seconds,
         win_rate=(wins.sum(axis=1) / games).tolist(),

@@ -27,8 +27,8 @@ GROUP BY variant, game
 def playtest_charts(connection: duckdb.DuckDBPyConnection, playtest: Playtest) -> list[Figure]:
     """Those that have anything to show."""
     variants = [each["variant"] for each in playtest.variants]
-    seats = {each["seats"] for each in playtest.variants}
-    fair = 1 / min(seats) if len(seats) == 1 and seats != {1} else None
+    teams = {len(each["teams"]) for each in playtest.variants}
+    fair = 1 / min(teams) if len(teams) == 1 and teams != {1} else None
 
     def intervals(
         question: str, rows: pl.DataFrame, title: str, subtitle: str, **more: Any
@@ -56,7 +56,7 @@ def playtest_charts(connection: duckdb.DuckDBPyConnection, playtest: Playtest) -
         ),
         spread("max(moves)", "Game length", "moves"),
         spread("max(score)", "Scores", "score")
-        if seats == {1}
+        if teams == {1}
         else spread(
             "max(score, 2)[1] - max(score, 2)[2]", "Winning margin", "points ahead of the second"
         ),

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..common.errors import LudogenError, ProblemError
+from ..common.stray_chance import refuse_stray_chance
 from ..common.user_code import blaming_user_code, pickled_by_value
 from ..evolution.problem import Contest, Problem, Scores
 from ..evolution.problem_calls import (
     FORBIDDEN,
     USABLE,
+    USE_THE_SEED,
     baselines_of,
     card_tables,
     checked_scores,
@@ -105,11 +107,8 @@ class _Tests:
             raise ProblemError(f"A random genome scored {found}. {USABLE}")
 
     def determinism(self) -> None:
-        self._compare(
-            self._score(),
-            "The same seed must give the same scores, or a run cannot resume. Draw all luck from "
-            "np.random.default_rng(seed), made inside score(), and keep no state between calls.",
-        )
+        self._compare(self._score(), f"The same seed must give the same scores. {USE_THE_SEED}")
+        refuse_stray_chance(self._problem, USE_THE_SEED)
 
     def chunk_independence(self) -> None:
         advice = (
@@ -228,6 +227,7 @@ def _check_game(game: AnyGame, passes: Passes) -> None:
     from ..games.simple.game import SimpleGame
 
     def random_games() -> None:
+        game._vet()
         for seed in range(REFEREED_GAMES):
             referee(game, [AnyMove()] * game._usual_seats(), seed)
 

@@ -3,11 +3,13 @@
 import inspect
 import math
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import polars as pl
 
 from ..common.errors import ProblemError
+from ..common.stray_chance import global_chance_from
 from ..evolution.problem_calls import FORBIDDEN
 from ..store.tables import PLAYERS
 from .added_columns import added_columns, with_storable_columns
@@ -195,7 +197,7 @@ def checked_step(
 
         outer, context._step = context._step, step
         try:
-            with trace.user_step(title, inputs):
+            with trace.user_step(title, inputs), _seeding_libraries(step, context):
                 result = method(*arguments, context)
                 if step == "split":
                     return tuple(map(checked, _two_parts(result, inputs[0], trace)))
@@ -204,6 +206,13 @@ def checked_step(
             context._step = outer
 
     return run
+
+
+def _seeding_libraries(step: str, context: Context) -> AbstractContextManager[None]:
+    """Libraries such as Polars and SciPy draw from a global generator, unless given a seed."""
+    seed = int(context._next_stream(f"libraries in {step}").integers(2**32))
+    pl.set_random_seed(seed)
+    return global_chance_from(seed)
 
 
 def _two_parts(result: Any, parentage: pl.DataFrame, trace: Trace) -> Sequence[pl.DataFrame]:

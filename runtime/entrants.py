@@ -64,12 +64,14 @@ class Entrants:
     def __init__(
         self,
         game: AnyGame,
+        seats: int,
         names: Sequence[str],
         players: Sequence[Entrant],
         seed: int,
         pins: Sequence[str | None],
     ) -> None:
         self.game = game
+        self.seats = seats
         self.names = names
         self.players = players
         self.seed = seed

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, overload
 
-from coolname.data import config as coolname_lists
 from pydantic import TypeAdapter, ValidationError
 from slugify import slugify
 
@@ -22,11 +21,6 @@ _BEFORE_A_KEY = re.compile(r"[\s,;]+(?=[\w-]+\s*=)")
 _BETWEEN_ENTRANTS = re.compile(r",(?!\s*[\w-]+\s*=|\d[\d.]*(?:,|$))")
 """Not the commas in `threshold:points=1,000,dice=2`."""
 _REMOTE_WITH_SECRET = re.compile(r"remote:[^,:]*:", re.IGNORECASE)
-_NAME_FROM_THE_FORM = re.compile(
-    "(Awesome|Fantastic|Ergonomic|Generic|Gorgeous|Handcrafted|Handmade|Incredible|Intelligent"
-    "|Licensed|Practical|Refined|Rustic|Sleek|Small|Tasty|Unbranded)-[A-Z][A-Za-z' -]{1,5}"
-)
-"""The form starts out with one of these adjectives and an animal as its Run Name."""
 
 
 @overload
@@ -77,18 +71,8 @@ def entrants_from(value: str | Sequence[str] | None) -> list[str]:
     return [entrant.strip() for entrant in entrants if entrant.strip()]
 
 
-def typed_name(flow_run_name: str) -> str | None:
-    """A flow run's name as a run's name, or None if Prefect made it up."""
-    adjective, _, animal = flow_run_name.partition("-")
-    from_the_server = adjective in _words("adj_any") and animal in _words("subj")
-    if from_the_server or _NAME_FROM_THE_FORM.fullmatch(flow_run_name):
-        return None
+def run_name(flow_run_name: str) -> str | None:
+    """A flow run's name as a run's name. None if it has no letter or digit."""
     if re.fullmatch(r"[A-Za-z0-9_-]+", flow_run_name):
         return flow_run_name
     return slugify(flow_run_name, lowercase=False) or None
-
-
-def _words(kind: str) -> set[str]:
-    """The words of one kind, of those from which Prefect's server makes names."""
-    entry: Any = coolname_lists[kind]
-    return set(entry.get("words", ())).union(*map(_words, entry.get("lists", ())))

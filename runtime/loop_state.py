@@ -25,6 +25,7 @@ from .loop import Loop
 from .own_workflow import attributes_of
 from .pace import Pace
 from .plan import Plan
+from .probe import checked_probe
 from .scorer import Scorer
 from .stopping import LoopEnd
 from .trace import Edge, Trace
@@ -34,7 +35,7 @@ from .watcher import current_watcher
 
 class LoopState(Loop):
     def __init__(self, plan: Plan, writer: Writer, scorer: Scorer) -> None:
-        _open_run(plan, writer)
+        _open_run(plan, writer, scorer)
         super().__init__(
             plan.run,
             writer.length,
@@ -115,14 +116,14 @@ class LoopState(Loop):
                 )
 
 
-def _open_run(plan: Plan, writer: Writer) -> None:
+def _open_run(plan: Plan, writer: Writer, scorer: Scorer) -> None:
     """Create the run's folder if it is new, and mark it as running."""
     problem = plan.problem
     if plan.run.length() and not same_genes(plan.run, problem):
         raise InputError(
             f"{problem.name}'s genes are no longer those of run {plan.run.name}. Pick a new --run."
         )
-    yardsticks = None
+    probe, yardsticks = checked_probe(plan, scorer.timer), None
     if not plan.run.exists():
         yardsticks = {"optimum": optimum_of(problem), "baselines": baselines_of(problem)}
         if plan.problem_code is not None:  # a table that cannot be stored should leave no run
@@ -134,5 +135,8 @@ def _open_run(plan: Plan, writer: Writer) -> None:
         plan.recipe.model_dump(include=ADJUSTABLE),
         problem_code=plan.problem_code,
         workflow_code=plan.workflow_code,
+        code=plan.code,
+        probe=probe,
+        launches=plan.launches,
     )
     copy_generations(plan.manifest.branch, writer, problem)

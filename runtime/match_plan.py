@@ -14,13 +14,11 @@ from ..common.threads import thread_count
 from ..common.user_code import blaming_user_code
 from ..evolution.streams import check_seed
 from ..games.catalog import GameLike
-from ..games.game import Adviser, AnyGame, AnyPlayer
-from ..games.luck import Luck
-from ..games.playing import rotations
+from ..games.game import AnyGame, AnyPlayer
 from ..store.export import output_path
 from ..store.manifest import Manifest
 from ..store.run import Run
-from .players import game_for, labels_of, load_player, shares_threads
+from .players import caveats, game_for, labels_of, load_player, shares_threads
 from .resuming import rules_name
 
 MAX_GAMES = 1_000_000_000
@@ -56,18 +54,16 @@ class MatchPlan:
         seats = len(self.players)
         if self.fixed_seats:
             return np.tile(np.arange(seats), (len(batch), 1))
-        return rotations(seats, batch.start, len(batch))
+        return self.game._teams(seats).seatings(batch.start, len(batch))
 
-    def caveats(self) -> list[str]:
-        """A note on each player that claims exact play, but is not exact at this table."""
-        view = self.game.view(self.game.start(len(self.players), Luck()), 0)
-        return [
-            f"{name}: {caveat}"
-            for name, player in zip(self.names, self.players, strict=True)
-            if isinstance(player, Adviser)
-            and player._claims_exact_play
-            and (caveat := player.caveat(view))
+    def notes(self) -> list[str]:
+        """Who are partners, and which players are not as exact as their names say."""
+        partners = [
+            f"{' and '.join(self.names[seat] for seat in team)} are a team."
+            for team in self.game._teams(len(self.players))
+            if len(team) > 1
         ]
+        return [*partners, *caveats(self.game, len(self.players), self.names)]
 
     def manifest(self) -> Manifest:
         return Manifest(

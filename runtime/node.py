@@ -6,7 +6,7 @@ never imports it.
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, update_wrapper, wraps
+from functools import cached_property, update_wrapper
 from types import MethodType
 from typing import Any, Generic, ParamSpec, TypeVar, cast, overload
 
@@ -44,7 +44,7 @@ class Node(Generic[Arguments, Result]):
         takes_self = list(inspect.signature(self.function).parameters)[:1] == ["self"]
         return MethodType(self, instance) if takes_self and instance is not None else self
 
-    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    def __call__(self, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         trace = current_trace()
         if trace is None:
             return self.function(*args, **kwargs)
@@ -58,7 +58,7 @@ class Node(Generic[Arguments, Result]):
                 trace.tasks += 1
                 # Prefect finds an edge by the identity of a result, and a derived table has none.
                 upstream = [edge.output for edge in edges]
-                result = trace.task_context.run(self._task, *args, **kwargs, wait_for=upstream)
+                result = trace.task_context.run(self._task, args, kwargs, wait_for=upstream)
             else:
                 result = self._timed(*args, **kwargs)
         finally:
@@ -81,7 +81,7 @@ class Node(Generic[Arguments, Result]):
                 named |= {f"{name} {n}": table for n, table in enumerate(tables_in(value), 1)}
         return named
 
-    def _timed(self, *args: Any, **kwargs: Any) -> Any:
+    def _timed(self, /, *args: Any, **kwargs: Any) -> Any:
         """Inside any Prefect task, so that its cost is not taken for the node's."""
         if trace := current_trace():
             trace.start_clock()
@@ -113,9 +113,12 @@ class Node(Generic[Arguments, Result]):
         from prefect import Task
         from prefect.cache_policies import NO_CACHE
 
-        @wraps(self.function)
-        def body(*args: Any, **kwargs: Any) -> Result:
-            return self._timed(*args, **kwargs)
+        # Not the function's own signature, in which Prefect reserves names such as `wait_for`.
+        def body(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Result:
+            return self._timed(*arguments, **keywords)
+
+        # Prefect tells its tasks apart by this.
+        body.__qualname__ = getattr(self.function, "__qualname__", self.name)
 
         def run_name() -> str:
             trace = current_trace()
@@ -125,6 +128,7 @@ class Node(Generic[Arguments, Result]):
         return Task(
             body,
             name=self.name,
+            description=inspect.getdoc(self.function),
             task_run_name=run_name,
             cache_policy=NO_CACHE,
             persist_result=False,

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..common import user_code
 from ..common.errors import InputError, ProblemError, quoted
+from ..common.stray_chance import refuse_stray_chance
 from .checked_steps import CHECKS, checked_step
 
 Workflow = TypeVar("Workflow")
@@ -28,6 +29,7 @@ def load_workflow(source: Any, stock: type[Workflow]) -> Workflow:
         raise ProblemError(f"{source} must be a subclass of ludogen.Workflow.")
     if not isinstance(version := getattr(found, "version", None), int):
         raise ProblemError(f"{type(found).__name__}'s version is {version!r}, not a whole number.")
+    refuse_stray_chance(found, "Draw all luck from context.stream.")
     return _with_checks(found, stock)
 
 

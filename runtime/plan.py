@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,14 @@ from typing import Any
 import numpy as np
 
 from ..common import user_code
-from ..common.errors import InputError
+from ..common.dependencies import Dependencies
+from ..common.errors import InputError, StoreError
 from ..common.fingerprints import is_unchanged
 from ..common.settings import with_plain_keys
-from ..common.text import as_seconds
+from ..common.stray_chance import refuse_stray_chance
+from ..common.text import as_name, as_seconds
 from ..evolution.problem import Contest, Problem
+from ..evolution.problem_calls import USE_THE_SEED
 from ..evolution.recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe
 from ..evolution.streams import check_seed
 from ..games.catalog import DEFAULT_PROBLEM, PROBLEMS, ProblemLike, is_builtin, load_problem
@@ -25,12 +29,21 @@ from .branching import Fork, as_branch, fork_of
 from .context import Context
 from .own_workflow import load_workflow, settings_fingerprint
 from .recipe_plan import chosen_sizes, new_recipe, resumed_recipe
-from .resuming import refuse_changes, rules_name, short_name, stored_manifest
+from .resuming import (
+    known_code,
+    refuse_changed_data,
+    refuse_changes,
+    rules_name,
+    short_name,
+    stored_manifest,
+)
 from .warm_start import warm_start_genomes, warm_start_players
 from .workers import check_workers
 
 MAX_GENES = 200_000_000
 """In a whole generation."""
+MAX_LAUNCHES = 1000
+"""A run remembers this many of its latest launches, in case one is retried."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +71,8 @@ class Request:
     branch: str | None = None
     sweep: str | None = None
     variant: str | None = None
+    launch: str | None = None
+    """The id of the flow run that asks. Each of its attempts adds `more` to the same length."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +89,10 @@ class Plan:
     workflow_code: str | None
     """The fingerprints of the user's files as they are now."""
     problem_file: user_code.CodeFile | None
+    code: dict[str, Dependencies]
+    follows: Run | None
+    """The run whose scores this one's have to compare with: itself, or the one it branches from."""
+    launches: dict[str, int]
     began: float
     fixed: set[str]
     """The settings that the user gave, which no budget may change."""
@@ -106,7 +125,16 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
     source = fork.run if fork else run
     given = fork.manifest() if fork else run.current_manifest() if stored else None
     problem = _problem(request, source, given)
-    settings = _settings(request, fork.generation if fork else run.length())
+    refuse_stray_chance(problem, USE_THE_SEED)
+    is_continued = bool(fork.generation if fork else run.length())
+    if given and given.game and is_continued:
+        with suppress(StoreError):  # a damaged file is reported later
+            problem._take_genes(source.table("genes"))
+    launches = run.progress().launches
+    length = launches.get(request.launch or "", fork.generation if fork else run.length())
+    if request.launch and request.more:
+        launches = dict([*launches.items(), (request.launch, length)][-MAX_LAUNCHES:])
+    settings = _settings(request, length)
     time_budget = _time_budget(request, settings)
     if given:
         recipe = resumed_recipe(given, request.recipe, problem, settings)
@@ -128,6 +156,12 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
     warm_start = warm_start_players(request.start_from, given, source, recipe.population)
     own_game = problem._simple_game()
     file_code = _fingerprint(request.problem)
+    its_game = getattr(problem, "game", None) if own_game or is_builtin(problem) else None
+    parts = {
+        "the problem": user_code.dependencies(request.problem)
+        or (its_game and its_game._dependencies),
+        "the workflow": user_code.dependencies(request.workflow),
+    }
     code = file_code or (None if is_builtin(problem) else (own_game and own_game._source) or "")
     game = PROBLEMS[problem.name][0] if code is None else ""
     manifest = Manifest(
@@ -153,11 +187,11 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
     if fork:
         manifest = as_branch(manifest, fork, recipe)
         if not request.allow_changed_code:
-            _refuse_changed_code_in_branch(fork, manifest)
+            _refuse_changed_code_in_branch(fork, manifest, parts)
     if stored:
         refuse_changes(run, manifest, rules=problem.rules, settings=recipe, adjustable=ADJUSTABLE)
         if not request.allow_changed_code:
-            _refuse_changed_code(run, manifest)
+            _refuse_changed_code(run, manifest, parts)
     return Plan(
         run=run,
         problem=problem,
@@ -171,6 +205,9 @@ def make_plan(request: Request, workflow_of: Callable[[str], type]) -> Plan:
         problem_code=manifest.problem_code,
         workflow_code=manifest.workflow_code,
         problem_file=user_code.CodeFile(str(request.problem), file_code) if file_code else None,
+        code=known_code(parts),
+        follows=source if is_continued and not request.allow_changed_code else None,
+        launches=launches,
         began=began,
         fixed=set(settings),
         time_budget=None if stored else time_budget,
@@ -200,7 +237,16 @@ def _check_fit(recipe: Recipe, problem: Problem) -> None:
         raise InputError(f"{problem.name} is scored by play, so it needs fitness=simulated.")
 
 
-def _refuse_changed_code(run: Run, asked: Manifest) -> None:
+def advice_on_changes(run: Run) -> str:
+    return (
+        "Add --allow-changed-code to resume anyway, or begin a new run with "
+        f"--start-from {run.name}."
+    )
+
+
+def _refuse_changed_code(
+    run: Run, asked: Manifest, parts: Mapping[str, Dependencies | None]
+) -> None:
     stored, progress = run.manifest, run.progress()
     for what, last, now in (
         ("problem", progress.problem_code or stored.problem_code, asked.problem_code),
@@ -210,15 +256,18 @@ def _refuse_changed_code(run: Run, asked: Manifest) -> None:
             raise InputError(
                 f"The {what}'s file has changed since run {run.name} last used it, or a module "
                 "that it imports or an argument has, so old and new generations may not "
-                "compare. Add --allow-changed-code to resume anyway, or begin a new run with "
-                f"--start-from {run.name}."
+                f"compare. {advice_on_changes(run)}"
             )
+    refuse_changed_data(run, known_code(parts), advice_on_changes(run))
 
 
-def _refuse_changed_code_in_branch(fork: Fork, asked: Manifest) -> None:
+def _refuse_changed_code_in_branch(
+    fork: Fork, asked: Manifest, parts: Mapping[str, Dependencies | None]
+) -> None:
     """A branch may well have another workflow, but its scores have to mean the same."""
     if fork.generation:
-        _refuse_changed_code(fork.run, asked.model_copy(update={"workflow_code": None}))
+        without_workflow = asked.model_copy(update={"workflow_code": None})
+        _refuse_changed_code(fork.run, without_workflow, {**parts, "the workflow": None})
 
 
 def _fingerprint(source: object) -> str:
@@ -245,7 +294,7 @@ def _workflow(request: Request, run: Run, stored: Manifest | None, base: type, s
 
 def _problem(request: Request, run: Run, stored: Manifest | None) -> Problem:
     flag = "--branch" if request.branch else "--run"
-    if stored and request.problem is None and stored.game in installed_games():
+    if stored and request.problem is None and as_name(stored.game or "") in installed_games():
         request = replace(request, problem=stored.game)
     if stored and request.problem is None and stored.problem_code is not None:
         raise InputError(

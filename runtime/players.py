@@ -13,9 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from ..common import user_code
+from ..common.dependencies import Dependencies
 from ..common.errors import InputError, quoted
 from ..common.settings import declared_rules
+from ..common.stray_chance import refuse_stray_chance
 from ..common.table_files import TABLE_FILES, read_table
+from ..common.text import as_name
 from ..evolution.problem import Problem
 from ..games.catalog import (
     GAMES,
@@ -31,6 +34,7 @@ from ..store.manifest import Manifest
 from ..store.run import Run, open_run
 from ..store.run_problem import builtin_problem
 from .gene_table import GENE_HEADINGS, holds_genes, player_from_genes
+from .resuming import known_code
 
 Runs = str | Path | None
 
@@ -51,11 +55,31 @@ def names_a_file(name: str) -> bool:
     return user_code.is_code(name) or Path(name.strip()).suffix.lower() in TABLE_FILES
 
 
-def fingerprint_of(name: str) -> str:
-    """A hash of the player's file, which changes when the file is edited."""
+def fingerprint_of(name: str, runs: Runs) -> str | None:
+    """What changes when the player's file is edited, or its run is replaced by another."""
+    if is_stored(name):
+        return _stored(name, runs)[0].manifest.started.isoformat()
+    if not names_a_file(name):
+        return None
     if user_code.is_code(name):
         return user_code.fingerprint(name)
     return sha256(read_table(Path(name.strip()), HEADINGS).write_json().encode()).hexdigest()
+
+
+def fingerprints_of(
+    game: AnyGame, seats: int, players: Mapping[str, object], runs: Runs
+) -> dict[str, str]:
+    """What would show an edit to a job's game, or to each of its players, by label."""
+    named = {label: str(each) for label, each in players.items() if isinstance(each, str | Path)}
+    found = {label: fingerprint_of(name, runs) for label, name in named.items()}
+    found |= {"The game": game._source, "The way that the game plays": game._behaviour(seats)}
+    return {part: fingerprint for part, fingerprint in found.items() if fingerprint}
+
+
+def code_of(game: AnyGame, players: Mapping[str, object]) -> dict[str, Dependencies]:
+    """What the game and each player, by its label, depend on."""
+    found = {label: user_code.dependencies(each) for label, each in players.items()}
+    return known_code(found | {"the game": game._dependencies})
 
 
 def _stored(name: str, runs: Runs) -> tuple[Run, int]:
@@ -121,7 +145,7 @@ def holds_players(manifest: Manifest) -> bool:
 def load_player(game: GameLike, name: str | AnyPlayer, *, runs: Runs = None) -> AnyPlayer:
     """The player with this name. If the game is given by name, a stored player brings its rules."""
     if isinstance(name, Player):
-        return name
+        return _with_no_stray_chance(name)
     if not isinstance(name, str | Path):
         raise InputError(f"A player is a name or a ludogen.Player, not {quoted(name)}.")
     game = game_for(game, None, [name], runs)
@@ -131,13 +155,18 @@ def load_player(game: GameLike, name: str | AnyPlayer, *, runs: Runs = None) -> 
         game._check_player(player)
         return player
     if user_code.is_code(name):
-        return _from_code(name)
+        return _with_no_stray_chance(_from_code(name))
     if names_a_file(name):
         table = read_table(Path(name), HEADINGS)
         if holds_genes(table):
             return player_from_genes(game, table, name)
         return game._player_from(table, name)
     return game.player(name)
+
+
+def _with_no_stray_chance(player: AnyPlayer) -> AnyPlayer:
+    refuse_stray_chance(player, "Draw all chance from the `rng` that move() is given.")
+    return player
 
 
 def _from_run(game: AnyGame, run: Run, number: int) -> AnyPlayer:
@@ -193,6 +222,19 @@ def _from_code(name: str) -> AnyPlayer:
     if not isinstance(found, Player):
         raise InputError(f"{name} must be a ludogen.Player with the method move(self, view, rng).")
     return found
+
+
+def caveats(game: AnyGame, seats: int, names: Sequence[str]) -> list[str]:
+    """A note if a player's name claims perfect play, which it does not have at this table."""
+    claiming = [name for name in names if as_name(name) in game._solving_players]
+    if claiming and (reason := game._why_not_exact(seats)):
+        return [f"The player `{claiming[0]}` is strong here, but not perfect. {reason}"]
+    return []
+
+
+def stored_caveats(name: str, rules: Any, seats: int, players: Sequence[str]) -> list[str]:
+    """The `caveats` for a stored game's name and rules. A user's game is solved or it is not."""
+    return caveats(load_game(name, rules), seats, players) if name in GAMES else []
 
 
 def shares_threads(player: AnyPlayer) -> bool:

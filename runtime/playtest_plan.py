@@ -7,6 +7,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from ..common.dependencies import Dependencies
 from ..common.errors import InputError, quoted
 from ..common.numbers import read_whole
 from ..common.settings import with_plain_keys
@@ -20,8 +21,17 @@ from ..games.playtesting import plays_as_well
 from ..store.export import output_path
 from ..store.manifest import Manifest
 from ..store.run import Run, fresh_name, stored_runs, undamaged, with_manifests
-from .players import Runs, fingerprint_of, game_for, labels_of, load_player, names_a_file, pinned
-from .resuming import refuse_changes, rules_name, stored_manifest
+from .players import (
+    Runs,
+    code_of,
+    fingerprints_of,
+    game_for,
+    labels_of,
+    load_player,
+    names_a_file,
+    pinned,
+)
+from .resuming import refuse_changes, refuse_edits, rules_name, stored_manifest
 
 DEFAULT_GAMES, MIN_GAMES, MAX_GAMES = 1000, 2, 100_000
 """Of self-play, for each variant."""
@@ -56,10 +66,12 @@ class Variant:
 
     def __init__(self, number: int, label: str, game: AnyGame, seats: int) -> None:
         self.number, self.label, self.game, self.seats = number, label, game, seats
+        self.teams = game._teams(seats)
 
     def record(self) -> dict[str, Any]:
         rules = self.game.rules.model_dump(mode="json")
-        return {"variant": self.label, "rules": rules, "seats": self.seats}
+        teams = {"teams": list(map(list, self.teams))} if self.teams.have_partners else {}
+        return {"variant": self.label, "rules": rules, "seats": self.seats} | teams
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class PlaytestPlan:
     players: list[AnyPlayer]
     """By variant."""
     page: Path | None
+    code: dict[str, Dependencies]
 
     @property
     def games(self) -> int:
@@ -97,6 +110,8 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
         players = [load_player(each.game, player, runs=runs) for each in variants]
         for variant, loaded in zip(variants, players, strict=True):
             loaded._prepare(variant.seats)
+        files = fingerprints_of(variants[0].game, variants[0].seats, {"The player": player}, runs)
+        code = code_of(game, {"the player": player})
     is_file = isinstance(player, str) and names_a_file(player)
     manifest = Manifest(
         kind="playtest",
@@ -109,12 +124,14 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
             "games": games,
             "variants": [variant.record() for variant in variants],
             "game_code": game._source,
-            "player_code": fingerprint_of(str(player)) if is_file else None,
+            "player_code": files["The player"] if is_file else None,
+            "files": files,
         },
     )
     if stored:
         _refuse_changes(run, manifest, game)
-    return PlaytestPlan(run, stored or manifest, variants, players, page)
+        refuse_edits(run, files, code)
+    return PlaytestPlan(run, stored or manifest, variants, players, page, code)
 
 
 def _stored_player(run: Run, recipe: Mapping[str, Any]) -> str | None:
@@ -129,7 +146,7 @@ def _refuse_changes(run: Run, asked: Manifest, game: AnyGame) -> None:
         "game_code": "another version of the game's file",
         "player_code": "another version of the player's file",
     }
-    refuse_changes(run, asked, rules=game.rules, adjustable=described)
+    refuse_changes(run, asked, rules=game.rules, adjustable={*described, "files"})
     for key, words in described.items():
         if run.manifest.recipe[key] != asked.recipe[key]:
             raise InputError(f"Run {run.name} was started with {words}. Pick a new --run.")
@@ -170,7 +187,8 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
         return names[-1]
     best_of_each_kind = {name.partition(":")[0]: name for name in names}
     best, *challengers = [*best_of_each_kind.values(), *_newest_champion(game, seats, runs)]
-    seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES // seats).repeat(seats)
+    teams = len(variants[0].teams)
+    seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES // teams).repeat(teams)
     for name in challengers:
         challenger, holder = (load_player(game, each, runs=runs) for each in (name, best))
         best = name if plays_as_well(game, challenger, holder, seats, seeds) else best

@@ -1,18 +1,29 @@
 """What a playtest found, read back from its run."""
 
 from dataclasses import dataclass
+from math import floor, log
 from pathlib import Path
+from statistics import NormalDist
 from typing import Any
 
 import duckdb
+import numpy as np
 import polars as pl
 
 from ..common.notebooks import as_html
+from ..games.tally import Z
+from ..games.teams import Teams
 from ..queries.runner import connect
 from ..queries.saved_questions import ask
 from ..store.run import Run
+from .players import stored_caveats
 
 MAX_NAMED_MOVES = 12
+FALSE_ALARMS = 0.05
+"""The most often that a playtest may make any false claim, of an edge or of a change. Each test
+gets an equal share of it (Bonferroni's correction)."""
+FEWEST_FOR_A_CHANGE = 30
+"""With fewer games, a mean's error is too far from normal to be trusted in its tails."""
 _TITLES = {
     "wins": "{} wins",
     "score": "{} scores",
@@ -35,8 +46,8 @@ class Playtest:
     games: int
     """Of self-play, for each variant."""
     variants: list[dict[str, Any]]
-    """Each has variant, rules, seats, seat_win_rate, seat_interval, mean_moves, never_chosen and
-    always_chosen."""
+    """Each has variant, rules, seats, teams, seat_win_rate, seat_interval, mean_moves,
+    never_chosen and always_chosen."""
     measures: pl.DataFrame
     moves: pl.DataFrame
     """The answers to the saved questions `playtest` and `playtest-moves`."""
@@ -48,8 +59,11 @@ class Playtest:
         return _side_by_side(self.measures, "value", "low", "high", sign="")
 
     def changes(self) -> pl.DataFrame:
-        """In words: how each variant differs from the first."""
-        changed = self.measures.drop_nulls("change")
+        """In words: how each variant differs from the first. A star marks a clear change."""
+        z = NormalDist().inv_cdf(1 - _share_of_alarms(self.measures) / 2)
+        margin = z * (pl.col("change_high") - pl.col("change")) / Z
+        is_clear = (pl.col("change").abs() > margin) & (pl.col("games") >= FEWEST_FOR_A_CHANGE)
+        changed = self.measures.drop_nulls("change").with_columns(is_clear=is_clear)
         return _side_by_side(changed, "change", "change_low", "change_high", sign="+")
 
     def _repr_html_(self) -> str:
@@ -65,7 +79,8 @@ def _side_by_side(measures: pl.DataFrame, *columns: str, sign: str) -> pl.DataFr
     ):
         value, low, high = (_number(row[name], row["is_rate"], sign) for name in columns)
         title = _TITLES[row["measure"]].format(row["subject"])
-        cells.setdefault(title, {})[row["variant"]] = f"{value} ({low} to {high})"
+        star = " *" if row.get("is_clear") else ""
+        cells.setdefault(title, {})[row["variant"]] = f"{value} ({low} to {high}){star}"
     order = [
         _TITLES[measure].format(subject)
         for measure in _TITLES
@@ -98,13 +113,13 @@ def read_playtest(connection: duckdb.DuckDBPyConnection, run: Run) -> Playtest:
     )
     recipe = run.manifest.recipe
     variants = [
-        each
-        | _figures(measures.filter(variant=each["variant"]), moves.filter(variant=each["variant"]))
+        each | _figures(each, *(rows.filter(variant=each["variant"]) for rows in (measures, moves)))
         for each in recipe["variants"][: run.length()]
     ]
+    game, players, alarms = run.manifest.problem, [recipe["player"]], _share_of_alarms(measures)
     return Playtest(
         run=run.name,
-        game=run.manifest.problem,
+        game=game,
         player=recipe["player"],
         games=recipe["games"],
         variants=variants,
@@ -113,32 +128,59 @@ def read_playtest(connection: duckdb.DuckDBPyConnection, run: Run) -> Playtest:
         notes=[
             f"{each['variant']}: {note}" if len(variants) > 1 else note
             for each in variants
-            for note in _notes(each, measures.filter(variant=each["variant"]))
+            for note in (
+                *stored_caveats(game, each["rules"], each["seats"], players),
+                *_notes(each, measures.filter(variant=each["variant"]), alarms),
+            )
         ],
     )
 
 
-def _figures(measures: pl.DataFrame, moves: pl.DataFrame) -> dict[str, Any]:
-    wins = measures.filter(measure="wins")
+def _figures(
+    variant: dict[str, Any], measures: pl.DataFrame, moves: pl.DataFrame
+) -> dict[str, Any]:
+    teams = Teams(variant["seats"], variant.get("teams", ()))
+    wins = measures.filter(measure="wins").select("value", "low", "high").rows() or [(1.0,) * 3]
     return {
-        "seat_win_rate": wins["value"].to_list() or [1.0],
-        "seat_interval": wins.select("low", "high").rows() or [(1.0, 1.0)],
+        "teams": list(teams),
+        "seat_win_rate": [wins[team][0] for team in teams.of_seat],
+        "seat_interval": [wins[team][1:] for team in teams.of_seat],
         "mean_moves": measures.filter(measure="moves")["value"].item(),
         "never_chosen": moves.filter(verdict="never")["move"].to_list(),
         "always_chosen": moves.filter(verdict="always")["move"].to_list(),
     }
 
 
-def _notes(variant: dict[str, Any], measures: pl.DataFrame) -> list[str]:
-    notes, fair = [], 1 / variant["seats"]
-    for seat, (low, _) in enumerate(variant["seat_interval"], 1):
-        if low > fair:
-            notes.append(f"Seat {seat} wins more than its share.")
+def _share_of_alarms(measures: pl.DataFrame) -> float:
+    """Of FALSE_ALARMS, for each test in the playtest: of a seat's edge, or of a change."""
+    tests = len(measures.filter(measure="wins")) + measures["change"].count()
+    return FALSE_ALARMS / max(tests, 1)
+
+
+def _chance_of_so_many(wins: float, games: int, share: float) -> float:
+    """That a seat with this share of the wins would get at least these: the binomial's tail."""
+    counts = np.arange(games + 1)
+    ways = np.cumsum(np.log([1, *(games - counts[:-1]) / counts[1:]]))
+    chances = np.exp(ways + counts * log(share) + (games - counts) * log(1 - share))
+    return float(chances[floor(round(wins, 3)) :].sum())
+
+
+def _notes(variant: dict[str, Any], measures: pl.DataFrame, alarms: float) -> list[str]:
+    teams = variant["teams"]
+    notes = [
+        f"Seats {' and '.join(str(seat + 1) for seat in team)} are a team, and its figures stand "
+        f"under seat {team[0] + 1}."
+        for team in teams
+        if len(team) > 1
+    ]
+    for seat, rate, games in measures.filter(measure="wins")["subject", "value", "games"].rows():
+        if _chance_of_so_many(rate * games, games, 1 / len(teams)) < alarms:
+            notes.append(f"{seat.capitalize()} wins more than its share.")
     if measures.filter(
         pl.col("measure").is_in(["moves", "score"]), pl.col("low") < pl.col("high")
     ).is_empty():
         notes.append("Every game had the same length and the same scores.")
-    if variant["seats"] > 1 and measures.filter(measure="early leader wins").is_empty():
+    if len(teams) > 1 and measures.filter(measure="early leader wins").is_empty():
         notes.append("Nobody led on points a third of the way through any game.")
     for words, key in (("Never chosen", "never_chosen"), ("Always chosen", "always_chosen")):
         if moves := variant[key]:

@@ -13,6 +13,7 @@ from uuid import UUID, uuid4
 
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
+from prefect.context import FlowRunContext
 from prefect.logging import get_run_logger
 from prefect.runtime import flow_run
 from prefect.states import Cancelled, Completed, Failed
@@ -44,6 +45,7 @@ class PrefectView(Watcher):
         self._is_slow = False
         self._progress: Future[None] | None = None
         self._reported_at = 0.0
+        self._flow = FlowRunContext.get()
 
     def start(self, title: str, done: int, total: int) -> None:
         self._inner.start(title, done, total)
@@ -59,6 +61,15 @@ class PrefectView(Watcher):
 
     def scoring(self, share: float) -> None:
         self._inner.scoring(share)
+        self._stop_if_paused()
+
+    def _stop_if_paused(self) -> None:
+        """Pause in the UI asks the process to exit, and Resume starts another.
+
+        Prefect acts on that only between the flow's own tasks, and ours belong to its subflows.
+        """
+        if self._flow:
+            self._flow.flow_run_suspension_request.raise_if_requested()
 
     @contextmanager
     def tracing(self, label: str) -> Iterator[Trace]:
@@ -115,6 +126,7 @@ class PrefectView(Watcher):
                 self._progress.cancel()  # if it is still waiting, it is out of date
             self._progress = self._reporter.submit(lambda: self._show_progress(update))
             self._reported_at = time.monotonic()
+        self._stop_if_paused()
 
     def finish(self) -> None:
         """Have the reporter tidy up, and see that every task's record has arrived."""

@@ -1,6 +1,6 @@
 """What a tournament, a training run and a sweep return."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import polars as pl
 from ..common.notebooks import as_html
 from ..queries.saved_questions import COMPARISON, query
 from ..store.run import Run
+from .players import stored_caveats
 
 
 @dataclass(frozen=True)
@@ -21,20 +22,22 @@ class Standings:
     """Best first: player, rating, low, high, win_rate, games, forfeits."""
     win_matrix: list[list[float | None]]
     """Row against column, in the order of `ratings`."""
+    notes: list[str] = field(default_factory=list)
 
     def _repr_html_(self) -> str:
         note = "A lead of 100 wins 64% of games. Intervals are 95%."
-        return as_html(f"Tournament {self.run}, of {self.game}", self.ratings, note)
+        return as_html(f"Tournament {self.run}, of {self.game}", self.ratings, note, *self.notes)
 
 
 def standings_of(run: Run) -> Standings:
     """The standings of a finished tournament."""
-    ratings = run.table("ratings")
+    ratings, manifest = run.table("ratings"), run.manifest
     return Standings(
         run=run.name,
-        game=run.manifest.problem,
+        game=manifest.problem,
         ratings=ratings.drop("against"),
         win_matrix=ratings["against"].to_list(),
+        notes=stored_caveats(manifest.problem, manifest.rules, 2, manifest.recipe["entrants"]),
     )
 
 

@@ -1,11 +1,14 @@
 """A stored run only ever carries on as it was started."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..common.dependencies import Dependencies
 from ..common.errors import InputError
+from ..common.fingerprints import is_unchanged
 from ..common.settings import Settings, differences, names_a_file, presets, rules_folder
+from ..common.text import as_name
 from ..games.catalog import GAMES
 from ..games.own_games import installed_games, is_openspiel
 from ..store.manifest import Manifest
@@ -24,7 +27,7 @@ def stored_manifest(run: Run, kind: str, problem: str | None = None) -> Manifest
 def stored_game(run: Run, stored: Manifest) -> str:
     """The name of the game that a run played, if that is enough to load it."""
     name = stored.problem
-    if name in GAMES or name in installed_games() or is_openspiel(name):
+    if name in GAMES or as_name(name) in installed_games() or is_openspiel(name):
         return name
     raise InputError(
         f"Run {run.name} plays your own game, {name}, and code is never loaded from a run. "
@@ -48,6 +51,31 @@ def rules_name(rules: Settings, game: str, source: Any = None) -> str:
 
 def _defaults(settings: Settings | None) -> dict[str, Any]:
     return type(settings).model_construct().model_dump(mode="json") if settings else {}
+
+
+def known_code(parts: Mapping[str, Dependencies | None]) -> dict[str, Dependencies]:
+    """Those parts of a job, such as its game or a player, that come from files."""
+    return {part: code for part, code in parts.items() if code}
+
+
+def refuse_changed_data(run: Run, code: Mapping[str, Dependencies], advice: str) -> None:
+    """Raise InputError if a file that the run's code has read is not as it was then."""
+    for part, earlier in run.progress().data_files.items():
+        if part in code and (changed := code[part].changed_files(earlier)):
+            raise InputError(
+                f"{changed[0]}, which {part} uses, has changed since run {run.name} last did, so "
+                f"old and new results may not compare. {advice}"
+            )
+
+
+def refuse_edits(
+    run: Run, fingerprints: Mapping[str, str], code: Mapping[str, Dependencies]
+) -> None:
+    """Raise InputError if a tournament's or a playtest's game or players have changed."""
+    for part, original in run.manifest.recipe.get("files", {}).items():
+        if not is_unchanged(original, fingerprints.get(part, "")):
+            raise InputError(f"{part} has changed since it entered {run.name}. Pick a new --run.")
+    refuse_changed_data(run, code, "Pick a new --run.")
 
 
 def refuse_changes(

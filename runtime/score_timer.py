@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..evolution.problem import Problem
+from ..evolution.problem import Problem, Scores
 from ..evolution.problem_calls import call, checked_scores, random_genomes
 from ..evolution.recipe import Recipe
 from .score_cost import CROWD_SECONDS, FEW_TRIALS, RunCost, ScoreCost, measure_cost
@@ -55,6 +55,13 @@ class ScoreTimer:
         players = 1 if self.cost.seconds(FEW_PLAYERS, FEW_TRIALS) > CROWD_SECONDS else FEW_PLAYERS
         trials = self.cost.most_trials(players, CROWD_SECONDS, self._recipe.trials)
         return self._call(players, trials, seed)
+
+    def scores(self, players: int, trials: int) -> Scores:
+        """Those of the first few random players, which are the same in every run."""
+        genomes = random_genomes(self._problem, FEW_PLAYERS)
+        arguments = self._problem, genomes[:players].copy(), SEED, trials, genomes
+        with closing(Threads(1)) as thread:
+            return thread.run(checked_scores, [arguments], self._waiting)[0]
 
     def has_luck(self) -> bool:
         """False if random players differ in score, but neither by seed nor by a standard error."""

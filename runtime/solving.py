@@ -1,6 +1,6 @@
 """The value of a game under perfect play, and how near a player comes to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..common.user_code import blaming_user_code
@@ -16,11 +16,13 @@ class Solved:
     game: str
     seats: int
     value: float
-    """With one seat, its mean score. With two, the first seat's share of wins."""
+    """With one seat or team, its mean score. With two, the first one's share of wins."""
     states: int
     player: str | None = None
     player_value: float | None = None
     """Its mean score alone, or its share of wins against perfect play, from each seat in turn."""
+    teams: list[tuple[int, ...]] = field(default_factory=list, hash=False)
+    """The seats of each. A seat with no partner is a team of its own."""
 
 
 def solve(
@@ -41,7 +43,8 @@ def solve(
     with blaming_user_code():
         graded = None if player is None else load_player(game, player, runs=runs)
         value, states = game._solve(seats)
+        solved = Solved(game.name, seats, value, states, teams=list(game._teams(seats)))
         if graded is None:
-            return Solved(game.name, seats, value, states)
+            return solved
         player_value = game._exact_value(graded, seats)
-    return Solved(game.name, seats, value, states, labels_of([player])[0], player_value)
+    return replace(solved, player=labels_of([player])[0], player_value=player_value)

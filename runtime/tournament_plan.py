@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from math import comb
-from pathlib import Path
 from typing import Any
 
+from ..common.dependencies import Dependencies
 from ..common.errors import InputError
-from ..common.fingerprints import is_unchanged
 from ..common.text import as_name
 from ..common.threads import thread_count
 from ..common.user_code import blaming_user_code
@@ -22,7 +21,8 @@ from .arena_client import MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
 from .entrants import Entrant, Entrants, RemoteEntrant, any_remote, remote_named
 from .players import (
     Runs,
-    fingerprint_of,
+    code_of,
+    fingerprints_of,
     game_for,
     is_stored,
     labels_of,
@@ -30,7 +30,7 @@ from .players import (
     names_a_file,
     pinned,
 )
-from .resuming import refuse_changes, rules_name, stored_game, stored_manifest
+from .resuming import refuse_changes, refuse_edits, rules_name, stored_game, stored_manifest
 
 MAX_ENTRANTS = 50
 MAX_GAMES = 10_000_000
@@ -62,6 +62,7 @@ class TournamentPlan:
     request: TournamentRequest
     run: Run
     entrants: Entrants
+    code: dict[str, Dependencies]
     manifest: Manifest
 
     @property
@@ -93,15 +94,20 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     else:
         pins = [_pin(entrant, runs) for entrant in entrants]
     game = game_for(chosen_game, _rules(request, stored, chosen_game), pins, runs, request.changes)
-    game.check_seats(2)
+    seats = _seats_for_two(game)
     games = _games_per_pair(request, stored, entrants)
     _check_options(request)
+    if seats > 2 and any_remote(entrants):
+        raise InputError(f"A remote entrant cannot play a whole team of {game.name}.")
     if game._is_simple and any_remote(entrants):
         _check_arena_can_seat(game, entrants, pins)
     stored_seed = stored.seed if stored else 0
     seed = check_seed(stored_seed if request.seed is None else request.seed)
 
-    files = _fingerprints(names, entrants) | ({"The game": game._source} if game._source else {})
+    sources = {name: pin or each for name, pin, each in zip(names, pins, entrants, strict=True)}
+    with blaming_user_code():
+        files = fingerprints_of(game, seats, sources, runs)
+        code = code_of(game, sources)
     manifest = Manifest(
         kind="tournament",
         problem=game.name,
@@ -113,16 +119,26 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     )
     if stored:
         refuse_changes(run, manifest, rules=game.rules, adjustable={"files"})
-        _refuse_edited_files(run, stored, files)
+        refuse_edits(run, files, code)
 
     with blaming_user_code():
-        players = [_load(game, pin or each, runs) for pin, each in zip(pins, entrants, strict=True)]
+        players = [_load(game, seats, each, runs) for each in sources.values()]
     return TournamentPlan(
         request=request,
         run=run,
-        entrants=Entrants(game, names, players, seed, pins),
+        entrants=Entrants(game, seats, names, players, seed, pins),
+        code=code,
         manifest=stored or manifest,
     )
+
+
+def _seats_for_two(game: AnyGame) -> int:
+    """The smallest table with two sides. Each entrant plays all the seats of one."""
+    seats = next((n for n in game._seat_counts() if len(game._teams(n)) == 2), 2)
+    if len(game._teams(most := game._seat_counts()[-1])) == 1 < most:
+        raise InputError(f"{game.name} is co-operative, so it has no rivals to rate. Use `match`.")
+    game.check_seats(seats)
+    return seats
 
 
 def _stored_entrants(run: Run, stored: Manifest) -> list[str]:
@@ -187,24 +203,9 @@ def _check_arena_can_seat(
             )
 
 
-def _fingerprints(names: Sequence[str], entrants: Sequence[str | Entrant]) -> dict[str, str]:
-    """A hash for each entrant that comes from a file."""
-    return {
-        name: fingerprint_of(str(entrant))
-        for name, entrant in zip(names, entrants, strict=True)
-        if isinstance(entrant, str | Path) and names_a_file(str(entrant))
-    }
-
-
-def _refuse_edited_files(run: Run, stored: Manifest, fingerprints: Mapping[str, str]) -> None:
-    for name, original in stored.recipe.get("files", {}).items():
-        if not is_unchanged(original, fingerprints.get(name, "")):
-            raise InputError(f"{name} has changed since it entered {run.name}. Pick a new --run.")
-
-
-def _load(game: AnyGame, entrant: str | Entrant, runs: Runs) -> Entrant:
+def _load(game: AnyGame, seats: int, entrant: str | Entrant, runs: Runs) -> Entrant:
     if isinstance(entrant, RemoteEntrant):
         return entrant
     player = load_player(game, entrant, runs=runs)
-    player._prepare(2)
+    player._prepare(seats)
     return player

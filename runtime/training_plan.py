@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from ..common.dependencies import Dependencies
 from ..common.errors import missing_extra
 from ..common.settings import with_plain_keys
 from ..common.text import as_seconds
@@ -15,7 +16,7 @@ from ..games.catalog import load_game, trainer_of
 from ..games.learning.trainer import Experience, Trainer, TrainingSettings
 from ..store.manifest import Manifest
 from ..store.run import Run, fresh_name
-from .resuming import refuse_changes, rules_name, stored_manifest
+from .resuming import known_code, refuse_changed_data, refuse_changes, rules_name, stored_manifest
 
 NEURAL_PACKAGES = ("jax", "optax", "scipy")
 
@@ -41,6 +42,7 @@ class TrainingPlan:
     trainer: Trainer
     settings: TrainingSettings
     manifest: Manifest
+    code: dict[str, Dependencies]
     deadline: float | None
     """On the clock of `time.monotonic`."""
 
@@ -89,13 +91,16 @@ def plan_training(request: TrainingRequest) -> TrainingPlan:
         sweep=request.sweep,
         variant=request.variant,
     )
+    code = known_code({"the game": game._dependencies})
     if stored:
         refuse_changes(run, manifest, rules=game.rules, settings=settings, adjustable={"rounds"})
+        refuse_changed_data(run, code, "Pick a new --run.")
     limit = request.time_limit
     return TrainingPlan(
         run=run,
         trainer=trainer,
         settings=settings,
         manifest=stored or manifest,
+        code=code,
         deadline=None if limit is None else time.monotonic() + as_seconds(limit),
     )

@@ -156,6 +156,16 @@ class Manifest(Versioned):
         return {name: value for name, value in baselines.items() if value is not None}
 
 
+class Probe(BaseModel):
+    """What a user's problem gave for a few fixed genomes, which shows if it changes."""
+
+    players: int
+    trials: int
+    scores: list[float | None]
+    """None for a score that is not finite."""
+    libraries: dict[str, str] = Field(default_factory=_libraries)
+
+
 class Progress(Record):
     status: Status = "interrupted"
     length: int | None = None
@@ -165,6 +175,11 @@ class Progress(Record):
     problem_code: str | None = None
     workflow_code: str | None = None
     """The fingerprints of the user's files, as last used."""
+    data_files: dict[str, dict[str, str]] = {}
+    """For each piece of the user's code, by its part in the run: a digest of each file it read."""
+    probe: Probe | None = None
+    launches: dict[str, int] = {}
+    """By the id of each flow run that added generations: the length at which it began."""
 
 
 def read_file(path: Path, advice: str) -> bytes:

@@ -125,13 +125,20 @@ TRAINING = pl.Schema(
 
 
 def game_rows(
-    first: int, names: Sequence[str], lineups: np.ndarray, results: Results
+    first: int,
+    names: Sequence[str],
+    lineups: np.ndarray,
+    results: Results,
+    seats: Sequence[int] | None = None,
 ) -> pl.DataFrame:
-    """Rows of `games`, numbered from `first`. `lineups` says which of `names` took each seat."""
+    """Rows of `games`, numbered from `first`. `lineups` says which of `names` took each seat.
+
+    If its columns are teams, `seats` has the seat that stands for each.
+    """
     game, seat = np.indices(lineups.shape).reshape(2, -1)
     columns = {
         "game": first + game,
-        "seat": seat,
+        "seat": seat if seats is None else np.take(seats, seat),
         "player": pl.Series(names).gather(lineups.ravel()),
         "score": results.scores.ravel(),
         "win": results.wins.ravel(),

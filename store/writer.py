@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 from filelock import FileLock, Timeout
 
+from ..common.dependencies import Dependencies
 from ..common.errors import OutOfTimeError, StoreError
 from ..common.files import replace, writing
 from .compaction import Compactor, rewrite
@@ -29,6 +30,7 @@ class Writer:
         self.length = 0
         self.outcome: Status = "finished"
         self._progress: Progress | None = None
+        self._code: Mapping[str, Dependencies] = {}
         self._compactor = Compactor(run, prune=False)
 
     def add_tables(self, tables: Mapping[str, Callable[[], pl.DataFrame]]) -> None:
@@ -49,10 +51,14 @@ class Writer:
         self,
         settings: Mapping[str, Any],
         *,
-        problem_code: str | None = None,
-        workflow_code: str | None = None,
+        code: Mapping[str, Dependencies] = {},
+        **progress: Any,
     ) -> None:
-        """Check what is stored, and record the adjustable settings as they now stand."""
+        """Check what is stored, and record the adjustable settings as they now stand.
+
+        The files that the user's `code` reads are recorded as it goes. `progress` is any other
+        fields of `Progress`.
+        """
         # Not `verify`: resuming is how missing last parts and tables are made again.
         self.run.verify_parts(trust_cache=False)
         for path in map(self.run.table_file, RUN_TABLES):
@@ -68,22 +74,28 @@ class Writer:
             )
         with writing(self.run.parts_folder):
             self.run.parts_folder.mkdir(exist_ok=True)
-        self.length = self.run.length()
+        self.length, self._code = self.run.length(), code
         self._progress = Progress(
             status="running",
             length=self.length,
             settings=dict(settings),
-            problem_code=problem_code,
-            workflow_code=workflow_code,
+            data_files=self._data_files(),
+            **progress,
         )
         self._progress.write(self.run.progress_file)
         self._compactor = Compactor(self.run, prune=settings.get("keep_genomes") == "parents")
 
     def commit(self, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any]) -> None:
         """Store the next generation, round or leg, with the state needed to resume after it."""
+        if self._progress and self._progress.data_files != (files := self._data_files()):
+            self._progress.data_files = files
+            self._progress.write(self.run.progress_file)
         write_part(self.run.parts_folder, self.length, tables, state)
         self.length += 1
         self._compactor.step(self.length)
+
+    def _data_files(self) -> dict[str, dict[str, str]]:
+        return {part: files for part, code in self._code.items() if (files := code.files())}
 
     def copy_from(
         self, source: Run, length: int, state_after: Callable[[int], dict[str, Any]]

@@ -29,13 +29,13 @@ Progress = Callable[[int], None]
 """Told how many more games have been played."""
 
 
-def skill_games(games: int, seats: int) -> int:
+def skill_games(games: int, teams: int) -> int:
     """How many each pairing plays: a whole number of rotations."""
-    return ceil(SKILL_SHARE * games / seats) * seats
+    return ceil(SKILL_SHARE * games / teams) * teams
 
 
-def all_games(games: int, seats: int) -> int:
-    return games + len(PAIRINGS) * skill_games(games, seats)
+def all_games(games: int, teams: int) -> int:
+    return games + len(PAIRINGS) * skill_games(games, teams)
 
 
 @node("Self-Play")
@@ -43,19 +43,21 @@ def self_play(
     variant: Variant, player: AnyPlayer, games: int, seed: int, progress: Progress
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows for `playtest_games` and `playtest_moves`, with this player in every seat."""
-    counts, watched, seats = MoveCounts(), [], variant.seats
+    counts, watched, teams = MoveCounts(), [], variant.teams
     for game_seed in game_seeds(seed, "playtest", 0, games).tolist():
-        watched.append(watch_self_play(variant.game, player, seats, game_seed, counts))
+        watched.append(watch_self_play(variant.game, player, variant.seats, game_seed, counts))
         progress(1)
     results = Results(
         np.array([each.result.scores for each in watched], float),
         np.array([each.result.wins for each in watched]),
     )
-    rows = game_rows(0, ["stronger"], np.zeros((games, seats), int), results).with_columns(
+    lineups = np.zeros((games, len(teams)), int)
+    rows = game_rows(0, ["stronger"], lineups, teams.results(results), teams.first_seats)
+    rows = rows.with_columns(
         series=pl.lit(SELF_PLAY),
-        moves=np.repeat([each.moves for each in watched], seats),
-        early_score=np.array([each.early_scores for each in watched], float).ravel(),
-        finished=np.repeat([each.has_ended for each in watched], seats),
+        moves=np.repeat([each.moves for each in watched], len(teams)),
+        early_score=np.array([teams.scores(each.early_scores) for each in watched], float).ravel(),
+        finished=np.repeat([each.has_ended for each in watched], len(teams)),
     )
     counted = [(move, counts.offered[move], counts.chosen[move]) for move in sorted(counts.offered)]
     moves = pl.DataFrame(counted, ["move", "offered", "chosen"], orient="row")
@@ -66,17 +68,16 @@ def self_play(
 def skill_matches(
     variant: Variant, player: AnyPlayer, games: int, seed: int, progress: Progress
 ) -> pl.DataFrame:
-    """The rows for `playtest_games` of each pairing. With one seat, each player plays alone."""
-    players, seats, tables = by_skill(variant.game, player), variant.seats, []
-    # Each deal is played from every seat.
-    seeds = game_seeds(seed, "playtest", 0, skill_games(games, seats) // seats).repeat(seats)
-    for one, rest in PAIRINGS if seats > 1 else zip(players, players, strict=True):
-        for first, batch in _batches(seeds, BATCH_ROUNDS * seats):
-            played = one_against_rest(variant.game, players[one], players[rest], seats, batch)
-            series = f"{one} v {rest}" if seats > 1 else one
-            tables.append(
-                game_rows(first, [one, rest], *played).with_columns(series=pl.lit(series))
-            )
+    """The rows for `playtest_games` of each pairing. With no rivals, each plays alone."""
+    game, teams, tables = variant.game, len(variant.teams), []
+    players = by_skill(game, player)
+    # Each deal is played from every side.
+    seeds = game_seeds(seed, "playtest", 0, skill_games(games, teams) // teams).repeat(teams)
+    for one, rest in PAIRINGS if teams > 1 else zip(players, players, strict=True):
+        for first, batch in _batches(seeds, BATCH_ROUNDS * teams):
+            played = one_against_rest(game, players[one], players[rest], variant.seats, batch)
+            rows = game_rows(first, [one, rest], *played, variant.teams.first_seats)
+            tables.append(rows.with_columns(series=pl.lit(f"{one} v {rest}" if teams > 1 else one)))
             progress(len(batch))
     unwatched = pl.concat(tables).with_columns(moves=None, early_score=None, finished=None)
     return _of(variant, unwatched, PLAYTEST_GAMES)

@@ -5,14 +5,15 @@ import warnings
 import numpy as np
 import polars as pl
 
-from ..games.playing import game_seeds, play_games, rotations
+from ..games.playing import game_seeds, play_in_teams, rotations
 from ..games.ratings import ratings_of
 from ..games.results import Results
 from ..runtime.arena_client import ArenaClient, ArenaEntrant
 from ..runtime.entrants import Entrant, Entrants, Leg, RemoteEntrant, any_remote
 from ..runtime.node import node
 from ..runtime.players import shares_threads
-from ..runtime.workers import Workers, just_wait
+from ..runtime.watcher import current_watcher
+from ..runtime.workers import Workers
 from ..store.tables import game_rows
 from ..store.writer import Writer
 
@@ -27,7 +28,9 @@ def play_leg(leg: Leg, entrants: Entrants, workers: Workers, arena: ArenaClient)
     else:
         results = _play_here(leg, lineups, entrants, workers)
         forfeits = np.zeros(lineups.shape, bool)
-    rows = game_rows(leg.first_overall, names, lineups, results)
+    rows = game_rows(
+        leg.first_overall, names, lineups, results, entrants.game._teams(entrants.seats).first_seats
+    )
     return rows.with_columns(forfeit=pl.Series(forfeits.ravel()))
 
 
@@ -39,8 +42,9 @@ def _play_here(leg: Leg, lineups: np.ndarray, entrants: Entrants, workers: Worke
     seeds = deals.repeat(2)
     count = min(workers.count(), leg.games) if all(map(shares_threads, players)) else 1
     shares = zip(np.array_split(lineups, count), np.array_split(seeds, count), strict=True)
-    calls = [(entrants.game, players, *share) for share in shares]
-    parts = workers.run(play_games, calls, just_wait)
+    calls = [(entrants.game, entrants.seats, players, *share) for share in shares]
+    watcher = current_watcher()
+    parts = workers.run(play_in_teams, calls, lambda done: watcher.scoring(done / len(calls)))
     return Results(
         scores=np.concatenate([part.scores for part in parts]),
         wins=np.concatenate([part.wins for part in parts]),

@@ -141,10 +141,11 @@ class GameManager:
             reason = f"This is a game of {record.game}. Start the arena again with its file."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
         game = self.catalogue.game(record.game, record.rules)
-        if record.behaviour != game._behaviour(len(record.seats)):
-            reason = f"The rules of {record.game} have been edited since this game began."
-            raise RefusedError(HTTPStatus.CONFLICT, reason)
-        return game
+        for reading in (game, game._as_first_read()):
+            if record.behaviour == reading._behaviour(len(record.seats)):
+                return reading
+        reason = f"The rules of {record.game} have been edited since this game began."
+        raise RefusedError(HTTPStatus.CONFLICT, reason)
 
     def _stored(self, game_id: str) -> tuple[Record, list[Any]]:
         if not (stored := self.database.game(game_id)):

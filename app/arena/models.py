@@ -129,6 +129,7 @@ class Position(BaseModel):
     id: str
     game: str
     seats: list[Seat]
+    teams: list[list[int]] = Field(description="The seats that win and lose together.")
     seat: int | None
     ply: int = Field(description="How many moves have been made. Send it with the next one.")
     to_move: int | None
@@ -337,3 +338,4 @@ class Standings(BaseModel):
     win_matrix: list[list[float | None]] = Field(
         description="Row against column, in the ratings' order."
     )
+    notes: list[str]

@@ -150,14 +150,13 @@ class Table:
         self.changed = asyncio.Event()
 
     def result(self) -> Result | None:
-        """None until the game is over. A seat that forfeited ranks last, whatever its score."""
+        """None until the game is over. A team that forfeited ranks last, whatever its score."""
         if self.to_move is not None:
             return None
         if self.forfeit is None:
             return self.game.result(self.state)
         scores = self.game._standing(self.state)
-        ranks = [(seat != self.forfeit, score) for seat, score in enumerate(scores)]
-        return Result.ranked_by(scores, ranks)
+        return self.game._teams(len(scores)).result(scores, self.forfeit)
 
     @blaming_user_code()
     def position(self, seat: int | None) -> dict[str, Any]:
@@ -174,6 +173,7 @@ class Table:
                 | {"claimed": "claim" in each}
                 for each in self.record.seats
             ],
+            "teams": list(game._teams(len(self.record.seats))),
             "seat": seat,
             "ply": self.ply,
             "to_move": self.to_move,

@@ -162,3 +162,5 @@ def _print_standings(standings: "Standings") -> None:
     table = standings.ratings.drop("win_rate").with_columns(rounded, *against)
     out.print(f"Tournament {standings.run}. A lead of 100 wins 64% of games; intervals are 95%.\n")
     print_table(table.with_row_index("", 1))
+    for note in standings.notes:
+        out.print(note)

@@ -98,22 +98,27 @@ def solve(
 ) -> None:
     """The best mean turn that any strategy can reach, and the chance of winning the game."""
     from ...games.farkle import solve_turn, win_probability
-    from ...games.farkle.game_solver import why_not_exact
+    from ...games.farkle.game_solver import why_not_exact, why_turns_not_exact
 
     best = solve_turn(rules := house.game()._rules, seat)
     bank_from, advice = _banking(rules, best, seat)
-    document = {"turn_value": best.turn_value, "bank_from": bank_from, "exact": True, "note": None}
-    lines = [f"The best mean turn is {best.turn_value:.6f} points, exactly."]
+    note = why_turns_not_exact(rules)
+    document = {"turn_value": best.turn_value, "bank_from": bank_from}
+    when = ", once you are on the board" if rules.opening else ""
+    lines = [
+        f"The best mean turn is {best.turn_value:.6f} points{when}. {note or 'This is exact.'}"
+    ]
     lines += [f"  {line}" for line in advice]
     if game or score or opponent:
         began = time.perf_counter()
         chance, note = win_probability(score, opponent, rules, seat=seat), why_not_exact(rules)
         seconds = time.perf_counter() - began
-        document |= {"win_probability": chance, "seconds": seconds, "exact": not note, "note": note}
+        document |= {"win_probability": chance, "seconds": seconds}
         lines.append(
             f"At {score:,} to {opponent:,}, the player about to start a turn wins {chance:.7%} of "
-            f"perfectly played games. {note or 'This is exact.'}"
+            + (f"games. {note}" if note else "perfectly played games. This is exact.")
         )
+    document |= {"exact": not note, "note": note}
     print_json(document) if json else out.print("\n".join(lines))
 
 
@@ -219,20 +224,24 @@ def grade(
     """A player's exact mean turn at level scores, and its costliest mistakes."""
     from ...common.user_code import blaming_user_code
     from ...games.farkle import as_strategy, mistakes, solve_turn, turn_value
+    from ...games.farkle.game_solver import why_turns_not_exact
     from ...runtime.players import load_player
 
     game = house.game([player], runs)
     with blaming_user_code():
         strategy = as_strategy(load_player(game, player, runs=runs), game.rules.model_dump())
     value, optimum = turn_value(strategy), solve_turn(game.rules.model_dump()).turn_value
-    costliest = mistakes(strategy).head(SHOWN_MISTAKES)
+    costliest, note = mistakes(strategy).head(SHOWN_MISTAKES), why_turns_not_exact(game._rules)
     if json:
-        print_json({"turn_value": value, "optimum": optimum, "mistakes": costliest.to_dicts()})
+        figures = {"turn_value": value, "optimum": optimum, "note": note}
+        print_json(figures | {"mistakes": costliest.to_dicts()})
         return
     out.print(
         f"{value:.3f} points a turn, {value / optimum:.2%} of the optimum, {optimum:.3f}.",
         style="bold",
     )
+    if note:
+        out.print(note)
     if len(costliest):
         out.print("Its costliest mistakes, in points a turn:\n")
         print_table(costliest)

@@ -41,7 +41,7 @@ def match(
     seed
         The same seed gives the same games (default: 0).
     fixed_seats
-        Seat the players as listed. Otherwise each takes every seat in turn.
+        Seat the players as listed. Otherwise they sit in every order in turn.
     run
         Store every game under this name, for the `games` view.
     plot
@@ -88,11 +88,10 @@ def print_match(result: "MatchResult") -> None:
         return f"{value:.1%} ({low:.1%}–{high:.1%})"
 
     out.print(f"{result.games:,} games of {result.game} in {result.seconds:.3g} s\n")
-    if len(result.players) == 1:
+    if len(result.teams) == 1:
         (low, high), mean = result.score_interval[0], result.mean_score[0]
-        out.print(
-            f"{result.players[0]} scores {mean:,.5g} (95% interval {low:,.5g} to {high:,.5g})."
-        )
+        who = " and ".join(result.players) + (" score" if result.players[1:] else " scores")
+        out.print(f"{who} {mean:,.5g} (95% interval {low:,.5g} to {high:,.5g}).")
         return
     digits = 1 if max(map(abs, result.mean_score)) >= SMALL_SCORE else 3
     columns = {

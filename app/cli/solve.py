@@ -16,14 +16,14 @@ def solve(
     runs: Runs = None,
     json: Json = False,
 ) -> None:
-    """Solve a game for one seat, or for two with nothing hidden, and give its exact value.
+    """Solve a game with nothing hidden, for one or two seats or teams, and give its exact value.
 
     Parameters
     ----------
     player
         Also give the exact value of this player, named as for match.
     seats
-        1 or 2, if the game allows both (default: 2).
+        How many play (default: 2, or as near as the game allows).
     """
     from ...runtime.players import game_for
     from ...runtime.solving import solve
@@ -34,11 +34,12 @@ def solve(
         print_json(asdict(solved))
         return
     out.print(f"{solved.game} has {solved.states:,} states.")
-    if solved.seats == 1:
+    if len(solved.teams) == 1:
         out.print(f"Perfect play scores {solved.value:,.9g} on average.")
         if solved.player:
             out.print(f"{solved.player} scores {solved.player_value:,.9g}.")
         return
-    out.print(f"With perfect play, the first seat wins {solved.value:.7%}. A tie counts as half.")
+    side = "seat" if solved.seats == 2 else "team"
+    out.print(f"With perfect play, the first {side} wins {solved.value:.7%}. A tie counts as half.")
     if solved.player:
-        out.print(f"{solved.player} wins {solved.player_value:.4%} against it, over both seats.")
+        out.print(f"{solved.player} wins {solved.player_value:.4%} against it, over both {side}s.")

@@ -13,6 +13,7 @@ from ...games.luck import Luck
 from ...games.playing import steps
 from ...games.results import Result
 from ...games.review import ranked, review, show_value
+from ...games.teams import Teams
 from .output import out
 
 MAX_LISTED = 20
@@ -35,11 +36,15 @@ class _Person(Player[Any, Any]):
         game = self._game
         out.print("\n".join(["", *game.show(view, self._names)]))
         menu = game.menu(view)
+        labelled = {game.describe(view, move): move for move in menu.values()}
         self._print_menu(view, menu, MAX_LISTED)
         while True:
             out.print("> ", end="")
             line = sys.stdin.readline(MAX_LINE)
-            text = plain(line).lstrip(BYTE_ORDER_MARK)
+            typed = line.lstrip(BYTE_ORDER_MARK).strip()
+            text = plain(typed)
+            if typed and typed in labelled:  # a move may well be called `Q` or `h`
+                return labelled[typed]
             if not line or text in ("q", "quit", "exit"):
                 raise _QuitError
             if text in ("h", "hint", "?"):
@@ -51,7 +56,7 @@ class _Person(Player[Any, Any]):
                 return menu[int(text)]
             else:
                 try:
-                    move = game.read_move(view, text)
+                    move = game.read_move(view, typed)
                     game.check(view, move)
                     return move
                 except InputError as error:
@@ -102,18 +107,19 @@ def play_out(
             if step.seat == seat:
                 choices.append((step.view, step.move))
         out.print("\n".join(["", *game.show(game.view(state, seat), names)]))
-        out.print(_verdict(game.result(state), names), style="bold")
+        out.print(_verdict(game.result(state), game._teams(len(names)), names), style="bold")
     except _QuitError:
         out.print("\nYou left the game.")
     if choices:
         _print_review(game, choices, len(players))
 
 
-def _verdict(result: Result, names: Sequence[str]) -> str:
-    if len(names) == 1:
-        return f"{names[0]} scores {result.scores[0]:,g}."
+def _verdict(result: Result, teams: Teams, names: Sequence[str]) -> str:
     winners = [name for name, won in zip(names, result.wins, strict=True) if won]
-    return f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'tie'}."
+    who, ending = " and ".join(winners), "s" if len(winners) == 1 else ""
+    if len(teams) == 1:
+        return f"{who} score{ending} {result.scores[0]:,g}."
+    return f"{who} win{ending}." if max(result.wins) == 1 else f"{who} tie."
 
 
 def _print_review(game: AnyGame, choices: Sequence[tuple[Any, Any]], seats: int) -> None:

@@ -9,7 +9,7 @@ from ..game import WINNING, Advice, Adviser, best_first, with_seat
 from ..views import checked, trusted
 from .compiled_player import checked_with_roll
 from .dice import ALL_DICE
-from .game_solver import win_chances_of
+from .game_solver import why_not_exact, win_chances_of
 from .kernels.loaded_classes import strides_of
 from .kernels.move_table import move_table_of
 from .kernels.turn_state import Standing, kernel_rules_of, solved_scores
@@ -84,11 +84,11 @@ class LoadedMaxTurn(Adviser[View, Move]):
 class WholeGame(Adviser[View, Move]):
     """Maximises the chance of winning, from the solved game against each opponent.
 
-    With several, the odds of losing to each are added up, as in Luce's model of choice.
+    With several, the odds of losing to each are added up, as in Luce's model of choice. The
+    three-farkle penalty counts only if a farkle now would be the third.
     """
 
     thread_safe = True
-    _claims_exact_play = True
     unit = WINNING
 
     def __init__(self, rules: Rules) -> None:
@@ -105,17 +105,8 @@ class WholeGame(Adviser[View, Move]):
         return ranked_by(view, *table_chances(view))
 
     def caveat(self, view: View) -> str | None:
-        view, notes = checked(view, View), []
-        if len(view.scores) > 2:
-            notes.append(
-                "These combine the solved game against each opponent, so they are not exact."
-            )
-        if view.rules.three_farkle_penalty:
-            notes.append(
-                "The three-farkle penalty counts only if a farkle now would be the third, so these "
-                "chances are not exact."
-            )
-        return " ".join(notes) or None
+        view = checked(view, View)
+        return why_not_exact(view.rules, len(view.scores))
 
 
 def _pair_chances(rules: Rules, seat: int, other: int) -> WinChances:

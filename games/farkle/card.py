@@ -109,8 +109,10 @@ def best_card(rules: RulesLike) -> BestCard:
     if not why_too_large(rules):
         win_rate, caveat = win_rate_against_perfect(card.strategy, rules), why_not_exact(rules)
         notes.append(
-            f"Against perfect play, which also weighs both scores, it wins {win_rate:.1%} of "
-            f"two-player games, where 50% is the most possible. {caveat or ''}".strip()
+            f"Against the solver's play, it wins about {win_rate:.0%} of two-player games. {caveat}"
+            if caveat
+            else f"Against perfect play, which also weighs both scores, it wins {win_rate:.1%} of "
+            "two-player games, where 50% is the most possible."
         )
     return BestCard(
         tables=card.tables,

@@ -62,8 +62,12 @@ class Farkle(Game[View, View, Move]):
             self._default_opponent = self._playtesters(2, 0)[-1]
 
     def start(self, seats: int, luck: Luck) -> View:
-        self.check_seats(seats)
+        super().check_seats(seats)  # the arena may hold a game whose rules have dice to spare
         return referee.start(self._rules, seats, luck)
+
+    def check_seats(self, seats: int) -> None:
+        super().check_seats(seats)
+        self._rules._check_dice_are_used(seats)
 
     def to_move(self, state: View) -> int | None:
         return state.to_move
@@ -135,10 +139,12 @@ class Farkle(Game[View, View, Move]):
         quick = "max-turn" if self._rules.loaded else "evolved"
         return [quick, "perfect"] if seats == 2 and not why_too_large(self._rules) else [quick]
 
+    def _why_not_exact(self, seats: int) -> str | None:
+        return why_not_exact(self._rules, seats)
+
     def _solve(self, seats: int) -> tuple[float, int]:
         """Its states are the pairs of scores at which a turn may begin."""
-        reason = "Exact play is for two seats." if seats != 2 else why_not_exact(self._rules)
-        if reason:
+        if reason := self._why_not_exact(seats):
             raise InputError(f"farkle cannot be solved. {reason}")
         rules = self._rules
         wins = (loaded_win_chances(rules, 0, 1) if rules.loaded else win_chances_of(rules)).wins

@@ -34,11 +34,21 @@ def why_too_large(rules: Rules) -> str | None:
     )
 
 
-def why_not_exact(rules: Rules) -> str | None:
-    """The reason that there are no exact chances of winning, or None if there are."""
+def why_not_exact(rules: Rules, seats: int = 2) -> str | None:
+    """The reason that there is no perfect play, and no exact chance of winning. None if there is.
+
+    Every claim of either comes from here.
+    """
+    if seats > 2:
+        return "The game is solved for two players, so with more these chances are not exact."
+    return why_turns_not_exact(rules) or why_too_large(rules)
+
+
+def why_turns_not_exact(rules: Rules) -> str | None:
+    """The reason that the mean of a turn is not all that it costs or gains. None if it is."""
     if rules.three_farkle_penalty:
-        return "The three-farkle penalty is left out, so these chances are not exact."
-    return why_too_large(rules)
+        return "The solver leaves out the three-farkle penalty, so these figures are not exact."
+    return None
 
 
 @lru_cache(maxsize=8)

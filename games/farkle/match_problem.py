@@ -112,7 +112,8 @@ class MatchProblem(GameContest):
         return {"max-turn": win_rate_against_perfect(max_turn, self._rules)}
 
     def describe(self, genome: np.ndarray) -> list[str]:
-        lines = ["Its value is its share of wins against perfect play, seats averaged."]
+        rival = "the solver's" if why_not_exact(self._rules) else "perfect"
+        lines = [f"Its value is its share of wins against {rival} play, seats averaged."]
         for standing, *totals in self._banking_table(genome).iter_rows():
             lines.append(
                 f"At {standing}, with 1 to {len(totals)} dice left, "

@@ -108,10 +108,9 @@ class MaxTurn(CompiledPlayer, Adviser[View, Move]):
 
 
 class Perfect(CompiledPlayer, Adviser[View, Move]):
-    """Maximises the chance of winning against one perfect opponent."""
+    """Maximises the chance of winning against one perfect opponent: of several, the leader."""
 
     thread_safe = True  # each thread has its own cache of solved turns
-    _claims_exact_play = True
 
     unit = WINNING
 
@@ -127,6 +126,4 @@ class Perfect(CompiledPlayer, Adviser[View, Move]):
 
     def caveat(self, view: View) -> str | None:
         view = checked(view, View)
-        if len(view.scores) > 2:
-            return "It plays as if the leader were its only opponent, so it is not exact."
-        return why_not_exact(view.rules)
+        return why_not_exact(view.rules, len(view.scores))

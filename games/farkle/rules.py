@@ -10,10 +10,10 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field
 
 from ...common.errors import InputError, quoted, unknown
 from ...common.settings import Settings
-from ...common.text import plain
+from ...common.text import as_key, plain
 from .dice import ALL_DICE
 from .loaded_dice import MAX_SEATS, Hand, Loaded, hand_from, read_loaded
-from .sets import Sets, read_sets
+from .sets import Sets, is_a_word, read_sets
 
 MAX_TARGET = 1_000_000
 LOWEST_SCORE, HIGHEST_SCORE = -MAX_TARGET, 2 * MAX_TARGET
@@ -115,6 +115,24 @@ class Rules(Settings, frozen=True):
 
     def _hand(self, seat: int) -> Hand:
         return _hand(self.loaded, seat, self.dice)
+
+    def _check_dice_are_used(self, seats: int) -> None:
+        """Raise InputError if some loaded dice are for a seat that is not at the table."""
+        for entry in self.loaded:
+            if entry.count and (entry.seat or 0) >= seats:
+                raise InputError(
+                    f"The loaded die {quoted(entry.name)} is for seat {entry.seat}, but seats "
+                    f"count from 0, and with {seats} players the last is {seats - 1}."
+                )
+
+    @classmethod
+    def _check_file(cls, values: Mapping[str, Any]) -> None:
+        for key in sets if isinstance(sets := values.get("sets"), Mapping) else ():
+            if as_key(key) in cls.model_fields or is_a_word(key):
+                raise InputError(
+                    f"The line `{key} = …` stands below [sets], so it is taken for a set of dice. "
+                    "If it is a rule, move it above the line [sets]."
+                )
 
     def _check(self) -> None:
         if len(self.triples) != 6:

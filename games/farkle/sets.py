@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from itertools import permutations
+from string import ascii_lowercase
 from typing import Any
 
 from ...common.errors import InputError, quoted
@@ -41,7 +42,18 @@ def _pairs_in(text: str) -> Any:
         except ValueError as error:
             raise InputError(f"sets is not valid JSON: {error}.") from None
     pieces = re.split(r"[\s,;]+(?=\w+\s*[=:])", text.strip(" ,;"))
-    return [re.split(r"[=:]", piece) for piece in pieces if plain(piece) not in ("", "none")]
+    pairs = [re.split(r"[=:]", piece) for piece in pieces if plain(piece) not in ("", "none")]
+    if words := [pair[0].strip() for pair in pairs if is_a_word(pair[0])]:
+        raise InputError(f"{quoted(words[0])} is no set of dice. Give each rule on its own.")
+    return pairs
+
+
+def is_a_word(pattern: str) -> bool:
+    """Whether its letters spell something, such as `target`, and do not stand for faces."""
+    letters = re.findall("[a-z]", plain(pattern))
+    kinds = sorted(set(letters))
+    are_scattered = len(kinds) > 2 and "".join(kinds) not in ascii_lowercase
+    return are_scattered and min(map(letters.count, kinds)) == 1
 
 
 def _pattern(text: str) -> str:

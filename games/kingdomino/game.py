@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
+from ...common.dependencies import Dependencies
 from ..game import Adviser, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
@@ -19,7 +20,7 @@ from .board import mirror_images
 from .kernels.choosing import CHOOSING, stack_policies
 from .kernels.matches import MATCHES, NO_LOG, play_matches
 from .kernels.rules import kernel_rules
-from .pieces import Move
+from .pieces import DOMINOES_FILE, Move
 from .players import (
     GREEDY,
     NET_NAME,
@@ -62,6 +63,7 @@ class Kingdomino(Game[State, View, Choice]):
 
     name, view_type, move_type = "kingdomino", View, Choice
     how_to_type = HOW_TO_TYPE
+    _dependencies = Dependencies(DOMINOES_FILE.with_name("__init__.py"), [DOMINOES_FILE])
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
         "random": lambda _: RANDOM,
         "greedy": lambda _: GREEDY,

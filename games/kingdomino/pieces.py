@@ -20,6 +20,7 @@ DIRECTIONS: dict[Direction, Square] = {
     "up": (-1, 0),
 }
 CASTLE: Square = (0, 0)
+DOMINOES_FILE = FOLDER / "dominoes.csv"
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Domino:
 
 
 def _read_dominoes() -> tuple[Domino, ...]:
-    rows: list[Any] = list(csv.reader((FOLDER / "dominoes.csv").read_text("utf-8").splitlines()))
+    rows: list[Any] = list(csv.reader(DOMINOES_FILE.read_text("utf-8").splitlines()))
     return tuple(
         Domino(int(number), Side(terrain_a, int(crowns_a)), Side(terrain_b, int(crowns_b)))
         for number, terrain_a, crowns_a, terrain_b, crowns_b in rows[1:]

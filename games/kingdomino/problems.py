@@ -71,7 +71,7 @@ class BoardProblem(Problem):
             "kingdomino",
             solved,
             version=SOLVER_VERSION,
-            inputs=rules.model_dump_json(),
+            inputs=f"{rules.model_dump_json()} {DOMINOES}",
             is_final=lambda tables: tables["range"][0] == tables["range"][1],
         )["range"]
         return float(score) if score == bound else None

@@ -1,9 +1,11 @@
 """Playing a simple game at random, to find where its methods break their contract."""
 
 import copy
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from numbers import Integral
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property, partial
+from inspect import unwrap
+from numbers import Integral, Real
 from typing import Any
 
 import cloudpickle
@@ -11,12 +13,24 @@ import cloudpickle
 from ...common.errors import ProblemError, quoted
 from ..game import Game
 from .game import SimpleGame
-from .survey import Choice, QuickLuck, RandomGame, feature_spreads, random_games
+from .hidden_checks import refuse_kept_shuffle, refuse_telling_announcements, refuse_unshown_secrets
+from .survey import (
+    SURVEY_GAMES,
+    SURVEY_MOVES,
+    Choice,
+    QuickLuck,
+    RandomGame,
+    feature_spreads,
+    random_games,
+)
+from .team_checks import check_declared_teams, look_for_teams
 
 MAX_SEATS, MAX_MOVES = 8, 100_000
 GAMES, MOVES, QUICK_GAMES = 200, 4000, 2
 """For each number of seats. A game that is merely loaded gets the quick test."""
-QUICK_CHOICES = 60
+QUICK_CHOICES, QUICK_STRIDE = 60, 4
+OPTIONS, QUICK_OPTIONS = 400_000, 20_000
+"""In a game with very many legal moves, fewer choices are tested: enough to offer this many."""
 _FOR_USERS = {"name", "seats", "rules", "start", "to_move", "legal_moves", "apply", "show"}
 _RESERVED = {name for name in (*vars(Game), *Game.__annotations__) if name[0] != "_"} - _FOR_USERS
 
@@ -38,12 +52,13 @@ class GameTests:
         games = QUICK_GAMES if self._is_quick else GAMES
         return [(n, played) for n in counts for played in random_games(game, n, games, MOVES)]
 
-    def _choices(self) -> Iterator[tuple[int, Choice]]:
+    def _choices(self) -> list[tuple[int, Choice]]:
+        choices = []
         for seats, played in self._games:
-            choices = played.choices
-            if self._is_quick:
-                choices = choices[:: len(choices) // QUICK_CHOICES + 1]
-            yield from ((seats, choice) for choice in choices)
+            tested = _some_of(played.choices) if self._is_quick else played.choices
+            choices += [(seats, choice) for choice in tested]
+        options = sum(choice.options for _, choice in choices)
+        return choices[:: options // (QUICK_OPTIONS if self._is_quick else OPTIONS) + 1]
 
     def interface(self) -> None:
         game, seats = self._game, self._game.seats
@@ -55,6 +70,9 @@ class GameTests:
             )
         if not (isinstance(game.max_moves, int) and 1 <= game.max_moves <= MAX_MOVES):
             raise ProblemError(f"{game.name}'s `max_moves` must be from 1 to {MAX_MOVES:,}.")
+        if not isinstance(game.cut_off_score, Real | None):
+            raise ProblemError(f"{game.name}'s `cut_off_score` must be a number.")
+        check_declared_teams(game)
         own = [kind for kind in type(game).__mro__ if kind not in SimpleGame.__mro__]
         if taken := sorted(_RESERVED & {name for each in (game, *own) for name in vars(each)}):
             raise ProblemError(
@@ -65,6 +83,8 @@ class GameTests:
                 f"{game.name} needs both hide(state, seat) and sample(known, seat, luck), "
                 "or neither."
             )
+        if game._hides and game.perfect_information:
+            raise ProblemError(f"{game.name} has both hide() and perfect_information. Remove one.")
 
     def unchanged_states(self) -> None:
         game = self._game
@@ -93,24 +113,25 @@ class GameTests:
                 _check_hashable("state", state)
 
     def turns_and_moves(self) -> None:
-        for seats, (state, seat, moves, _) in self._choices():
+        for seats, (state, seat, *_) in self._choices():
             if not isinstance(seat, Integral) or seat not in range(seats):
                 raise ProblemError(
                     f"to_move() gave {quoted(seat)} for the state {_shown(state)}. It must give a "
                     f"seat from 0 to {seats - 1}, or None once the game is over."
                 )
-            for move in moves:
+            for move in (moves := self._game._moves(state)):
                 _check_hashable("move", move)
             labels = [self._game._label(state, move) for move in moves]
             if len(set(labels)) < len(labels):
                 raise ProblemError(
                     f"Two legal moves in the state {_shown(state)} have the same label, "
-                    f"{quoted(max(labels, key=labels.count))}. List each move once."
+                    f"{quoted(Counter(labels).most_common()[0][0])}. List each move once."
                 )
 
     def chance_from_luck(self) -> None:
         game = self._game
-        for number, (seats, (state, _, _, move)) in enumerate(self._choices()):
+        game._refuse_stray_chance()
+        for number, (seats, (state, _, _, move, _)) in enumerate(self._choices()):
             _check_repeats("apply", number, lambda luck: game.apply(state, move, luck))  # noqa: B023
             _check_repeats("legal_moves", number, lambda _: list(game._moves(state)))  # noqa: B023
             if number < QUICK_CHOICES:
@@ -137,8 +158,8 @@ class GameTests:
 
     def hidden_information(self) -> None:
         game = self._game
-        for number, (seats, (state, mover, moves, _)) in enumerate(self._choices()):
-            seat = number % seats
+        for number, (seats, (state, mover, *_)) in enumerate(self._choices()):
+            seat, moves = number % seats, game._moves(state)
             _check_hashable("result of hide()", known := game.hide(state, seat))
             _check_repeats("sample", number, lambda luck: game.sample(known, seat, luck))  # noqa: B023
             guess = game.sample(known, seat, QuickLuck(number))  # pyright: ignore[reportArgumentType]
@@ -159,6 +180,31 @@ class GameTests:
                     "seat knows. Either it uses what is hidden, or hide() and sample() lose "
                     "something that the seat can see."
                 )
+
+    def nothing_hidden(self) -> None:
+        game = self._game
+        for seats in game._seat_counts():
+            refuse_kept_shuffle(game, partial(game.start, seats))
+        seats = game._usual_seats()
+        games = random_games(game, seats, SURVEY_GAMES, SURVEY_MOVES)
+        choices = [choice for played in games for choice in played.choices]
+        for choice in _some_of([each for each in choices if each.has_shuffled]):
+            refuse_kept_shuffle(game, partial(game.apply, choice.state, choice.move))
+        tested = _some_of(choices)
+        shown = {str(game.show(each.state, each.seat)) for each in tested}
+        # The stock `show` gives the whole state, and one that never changes describes no table.
+        if unwrap(type(game).show) is not SimpleGame.show and len(shown) > 1:
+            for choice in (None, *tested[:: QUICK_STRIDE if self._is_quick else 1]):
+                refuse_unshown_secrets(game, seats, choice)
+
+    def secrets_unannounced(self) -> None:
+        for seats in self._game._seat_counts():
+            choices = [choice for count, choice in self._choices() if count == seats]
+            refuse_telling_announcements(self._game, seats, _some_of(choices))
+
+    def teams(self) -> None:
+        for seats in self._game._seat_counts():
+            look_for_teams(self._game, seats)
 
     def features(self) -> None:
         spreads = feature_spreads(self._game, self._game._usual_seats())
@@ -181,17 +227,28 @@ class GameTests:
     def stages(self) -> list[list[Callable[[], None]]]:
         """The tests. Each group makes sense only once those before it have passed."""
         game = self._game
-        last = [self.scores, *([self.hidden_information] if game._hides else [])]
+        play, meaning = [self.scores], [self.teams]
+        if game._hides:
+            play.append(self.hidden_information)
+        elif not game.perfect_information:
+            meaning.append(self.nothing_hidden)
         if not self._is_quick:
-            last += [self.games_end, self.show_and_announce]
-            last += [self.features] if game._has_features else []
+            play += [self.games_end, self.show_and_announce]
+            play += [self.features] if game._has_features else []
+        if game._hides and type(game).announce is not SimpleGame.announce and not self._is_quick:
+            meaning.append(self.secrets_unannounced)
         return [
             [self.interface],
             [self.turns_and_moves],
             [self.unchanged_states, self.hashable_states],
             [self.chance_from_luck],
-            last,
+            play,
+            meaning,
         ]
+
+
+def _some_of(choices: list[Choice]) -> list[Choice]:
+    return choices[:: len(choices) // QUICK_CHOICES + 1]
 
 
 def _is_same(one: Any, other: Any) -> bool:

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, islice
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,9 @@ import numpy as np
 import psutil
 
 from ...common.notices import notify
+from .hidden_checks import refuse_kept_shuffle
 from .kernels.table import OVER, Table
-from .outcomes import FEW_OUTCOMES, Apply, Odometer, OneDie, UnsolvableError
+from .outcomes import FEW_OUTCOMES, Apply, Odometer, OneDie, OutOfMemoryError, UnsolvableError
 from .survey import random_games
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ MAX_BYTES = 1536 << 20
 CHECK_EVERY = 50_000
 """Outcomes between looks at the limits."""
 SAMPLE_GAMES, SAMPLE_MOVES = 5000, 30_000
+CHECKED_SHUFFLES = 200
 MARGIN = 4
 """An estimate has to be this many times a limit, to stop the listing before the limit does."""
 
@@ -55,7 +57,7 @@ class _Listing:
         self._ends, self._scores = array("i"), array("d")
         self._calls, self._next_check = 0, CHECK_EVERY
         self._bytes_before = psutil.Process().memory_info().rss
-        self._is_estimated = False
+        self._is_estimated, self._shuffles = False, 0
 
     def complete(self) -> tuple[Table, list[Any]]:
         game, states = self._game, self._numbers.states
@@ -80,6 +82,7 @@ class _Listing:
                 results, chances, calls = self._odometer.outcomes(apply, state, move)
                 self._first_chance.append(self._place_of(chances))
                 self._calls += calls
+                self._check_shuffle(apply, state, move)
             for result in results:
                 target.append(numbers.get(result) or numbers.add(result))
             self._first_outcome.append(len(target))
@@ -89,6 +92,12 @@ class _Listing:
                 self._check_estimate()
         self._mover.append(mover)
         self._first_move.append(len(self._first_chance))
+
+    def _check_shuffle(self, apply: Apply, state: Any, move: Any) -> None:
+        """Random games may have missed a shuffle that comes late in the game."""
+        if self._odometer.has_shuffled and self._shuffles < CHECKED_SHUFFLES:
+            self._odometer.has_shuffled, self._shuffles = False, self._shuffles + 1
+            refuse_kept_shuffle(self._game, partial(apply, state, move))
 
     def _place_of(self, chances: list[float]) -> int:
         if (key := tuple(chances)) not in self._known_chances:
@@ -104,7 +113,7 @@ class _Listing:
         if self._calls > MAX_OUTCOMES:
             raise UnsolvableError(f"its moves have over {MAX_OUTCOMES:,} outcomes in all")
         if psutil.Process().memory_info().rss - self._bytes_before > MAX_BYTES:
-            raise UnsolvableError(f"its states need over {MAX_BYTES / 2**30:g} GB of memory")
+            raise OutOfMemoryError(f"its states need over {MAX_BYTES / 2**30:g} GB of memory")
 
     def _check_estimate(self) -> None:
         """Give up at once on a game that is far too large."""
@@ -118,7 +127,7 @@ class _Listing:
             raise UnsolvableError(
                 f"random games show that its moves have well over {MAX_OUTCOMES:,} outcomes in all"
             )
-        notify(f"Solving {self._game.name}. This is done once for these rules.")
+        notify(f"Solving {self._game.name}. {_how_often(self._game)}")
 
     def _table(self) -> Table:
         scores = np.zeros((len(self._mover), self._seats))
@@ -133,6 +142,14 @@ class _Listing:
             bounds=np.array(self._bounds),
             scores=scores,
         )
+
+
+def _how_often(game: "SimpleGame") -> str:
+    if game._identity:
+        return "This is done once for these rules."
+    unseen = game._dependencies and game._dependencies.unseen_input
+    reason = f"it may get data through `{unseen}`" if unseen else "it may have been changed"
+    return f"The solution is not kept, as {reason}."
 
 
 @lru_cache(maxsize=64)

@@ -4,8 +4,9 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, wraps
-from math import isfinite
+from math import inf, isfinite
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -20,16 +21,21 @@ from ..draws import in_order
 from ..game import Adviser, AnyPlayer, Event, Game
 from ..luck import Luck
 from ..results import Result, Results
+from ..teams import Teams, teams_at
 from .greedy import Greedy
 from .matches import play_by_policy
 from .players import Perfect, PolicyPlayer, RandomPlayer, WeightsPlayer
 from .policies import exact_value
 from .search import Search, affordable_searches
-from .solution import is_known_unsolvable, solution_if_any, solution_of
-from .survey import Survey, survey
+from .set_order import label_of, may_follow_set_order, sorted_moves, with_sorted_draws
+from .solution import identity_of, is_known_unsolvable, solution_if_any, solution_of
+from .survey import Survey, behaviour_of, survey
 from .view import SimpleView
 
 MAX_SITUATION = 200
+CUT_OFF_MARGIN = 10
+"""If a game's lowest score is not known, a cut-off lies this many times the size of its scores
+below the lowest in random play."""
 
 
 class NoRules(Settings, frozen=True):
@@ -65,7 +71,15 @@ class SimpleGame(Game[Any, SimpleView, Any]):
     rules: Any = NoRules()
     """A class `Rules(ludogen.Settings)` inside the game's gives it rules that users can set."""
     max_moves: ClassVar[int] = 2000
-    """Computer players' games are stopped after this many, and count as ties."""
+    """Computer players' games are cut off after this many. Between rivals, that is a tie."""
+    cut_off_score: float | None = None
+    """What a game with no rivals scores if it is cut off. It has to be below any final score, and
+    by default Ludogen finds such a number."""
+    teams: Sequence[Sequence[int]] | None = None
+    """The seats that win and lose together, such as `[(0, 2), (1, 3)]`. With one team, the game is
+    co-operative, and is played for its score."""
+    perfect_information: ClassVar[bool] = False
+    """True says that all of the state lies face up, even what was shuffled."""
 
     view_type = SimpleView
     move_type = object
@@ -83,6 +97,8 @@ class SimpleGame(Game[Any, SimpleView, Any]):
     _is_vetted = False
     _hides: ClassVar[bool] = False
     _has_features: ClassVar[bool] = False
+    _sorts = False
+    """Whether its moves and draws are sorted, because they may come from sets."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -91,6 +107,10 @@ class SimpleGame(Game[Any, SimpleView, Any]):
         cls.show = _taking_views(cls.show)
         cls._hides = cls.hide is not SimpleGame.hide
         cls._has_features = cls.features is not SimpleGame.features
+        cls._sorts = any(map(may_follow_set_order, cls.__mro__))
+        for name in ("start", "apply", "sample") if cls._sorts else ():
+            if (method := getattr(cls, name)) is not getattr(SimpleGame, name):
+                setattr(cls, name, with_sorted_draws(method))
 
     def __init__(self, rules: Any = None) -> None:
         """`rules` is a mapping or a TOML file."""
@@ -154,7 +174,7 @@ class SimpleGame(Game[Any, SimpleView, Any]):
             scores = self._final_scores(state)
         else:
             scores = self._cut_off_scores(self._seats_in(state))
-        return Result.ranked_by(scores, scores)
+        return self._teams(len(scores)).result(scores)
 
     def adviser(self) -> Adviser[SimpleView, Any]:
         return self._adviser_for(self._usual_seats())
@@ -177,10 +197,12 @@ class SimpleGame(Game[Any, SimpleView, Any]):
 
     def read_move(self, view: SimpleView, text: str) -> Any:
         labelled = self._labelled(view)
-        for tidy in (plain, _words_of):
-            found = [move for label, move in labelled.items() if tidy(label) == tidy(text)]
+        for tidy in (str, str.strip, _words_of, plain, _plain_words_of):
+            found = [label for label in labelled if tidy(label) == tidy(text)]
             if len(found) == 1:
-                return found[0]
+                return labelled[found[0]]
+        if found:
+            raise InputError(f"{quoted(text)} could mean {' or '.join(found)}. Type one exactly.")
         raise self._illegal(text, labelled)
 
     def encode(self, value: Any) -> Any:
@@ -210,6 +232,7 @@ class SimpleGame(Game[Any, SimpleView, Any]):
 
         if not self._is_vetted:
             vet(self)
+            _ = self._identity  # here, where the files that it read are known, and not on a worker
             self._is_vetted = True
 
     def _solve(self, seats: int) -> tuple[float, int]:
@@ -224,7 +247,15 @@ class SimpleGame(Game[Any, SimpleView, Any]):
         return [name for name in self.players if not (is_hopeless and name == "perfect")]
 
     def _behaviour(self, seats: int) -> str:
-        return self._survey(seats).digest
+        return behaviour_of(self, seats)
+
+    def _as_first_read(self) -> "SimpleGame":
+        unsorted = copy(self)
+        vars(unsorted).update(_sorts=False, _surveys={}, _identity=None)
+        return unsorted
+
+    def _teams(self, seats: int) -> Teams:
+        return teams_at(seats, tuple(map(tuple, self.teams or ())))
 
     def _standing(self, state: Any) -> Sequence[float]:
         return self._scores_so_far(state) or (0,) * self._seats_in(state)
@@ -252,7 +283,7 @@ class SimpleGame(Game[Any, SimpleView, Any]):
 
     def _moves(self, state: Any) -> Sequence[Any]:
         if moves := in_order(self.legal_moves(state)):
-            return moves
+            return sorted_moves(moves) if self._sorts else moves
         raise ProblemError(
             f"In {self.name}, seat {self.to_move(state)} is to move in the state "
             f"{quoted(state, 200)}, but legal_moves() gives none. Offer a move such as "
@@ -271,7 +302,11 @@ class SimpleGame(Game[Any, SimpleView, Any]):
         )
 
     def _label(self, state: Any, move: Any) -> str:
-        return str(move)
+        return self._text_of(move)
+
+    @property
+    def _text_of(self) -> Callable[[Any], str]:
+        return label_of if self._sorts else str
 
     def _labelled(self, view: SimpleView) -> dict[str, Any]:
         return {self.describe(view, move): move for move in view._moves}
@@ -294,14 +329,43 @@ class SimpleGame(Game[Any, SimpleView, Any]):
     def _warn_of_cut_off(self) -> None:
         warnings.warn(
             f"Some games of {self.name} had not ended after {self.max_moves:,} moves. Those count "
-            "as ties, or played alone as a low score. Raise the game's max_moves to play on.",
+            "as ties, or with no rivals as less than any final score. Raise the game's max_moves "
+            "to play on.",
             stacklevel=1,
         )
 
     def _cut_off_scores(self, seats: int) -> tuple[float, ...]:
-        return (self._survey(1).lowest_score,) if seats == 1 else (0,) * seats
+        if len(self._teams(seats)) > 1:
+            return (0,) * seats
+        if self.cut_off_score is not None:
+            return (self.cut_off_score,) * seats
+        if solution := solution_if_any(self, seats):
+            return (solution.payoffs.unfinished,) * seats
+        seen = self._survey(seats)
+        size = max(abs(seen.lowest_score), seen.score_spread, 1)
+        self._guessed_cut_offs[seats] = seen.lowest_score - CUT_OFF_MARGIN * size
+        return (self._guessed_cut_offs[seats],) * seats
 
     def _final_scores(self, state: Any) -> tuple[float, ...]:
+        scores = self._checked_scores(state)
+        teams = self._teams(len(scores))
+        if teams.have_partners and not teams.add_up_scores:
+            for team in (each for each in teams if len({scores[seat] for seat in each}) > 1):
+                raise ProblemError(
+                    f"{self.name}'s scores() gave {quoted(scores)} at the end of a game, but seats "
+                    f"{team} are a team. Give each of them the team's score."
+                )
+        guessed = self._guessed_cut_offs.get(len(scores), -inf)
+        cut_off = guessed if self.cut_off_score is None else self.cut_off_score
+        if len(teams) == 1 and scores[0] <= cut_off:
+            raise ProblemError(
+                f"A game of {self.name} ended with the score {scores[0]:g}, which is no more than "
+                f"the {cut_off:g} for a game that is cut off. Set its `cut_off_score` to a number "
+                "below any final score."
+            )
+        return scores
+
+    def _checked_scores(self, state: Any) -> tuple[float, ...]:
         given = self.scores(state)
         with suppress(TypeError, ValueError):
             scores = _as_scores(given)
@@ -315,7 +379,7 @@ class SimpleGame(Game[Any, SimpleView, Any]):
     def _scores_so_far(self, state: Any) -> tuple[float, ...] | None:
         """None if `scores` works only at the end, which is all that the rules need."""
         with suppress(Exception):
-            return self._final_scores(state)
+            return self._checked_scores(state)
         return None
 
     def _events(self, before: Any, move: Any, state: Any, seat: int | None) -> tuple[Event, ...]:
@@ -367,10 +431,13 @@ class SimpleGame(Game[Any, SimpleView, Any]):
         return results
 
     @cached_property
-    def _identity(self) -> str:
-        """Its code and its rules, by which its solutions are found again."""
-        kind = type(self)
-        return f"{self._source} {kind.__qualname__} {self.rules.model_dump_json()}"
+    def _identity(self) -> str | None:
+        return identity_of(self)
+
+    @cached_property
+    def _guessed_cut_offs(self) -> dict[int, float]:
+        """By the number of seats, once such a score has been given."""
+        return {}
 
     @cached_property
     def _surveys(self) -> dict[int, Survey]:
@@ -391,4 +458,8 @@ def _as_scores(given: Any) -> tuple[float, ...]:
 
 def _words_of(label: str) -> list[str]:
     """Without brackets, commas or quotes, so that `3 4` can mean `(3, 4)`."""
-    return plain(label).translate(str.maketrans("()[],'\"", " " * 7)).split()
+    return label.translate(str.maketrans("()[],'\"", " " * 7)).split()
+
+
+def _plain_words_of(label: str) -> list[str]:
+    return _words_of(plain(label))

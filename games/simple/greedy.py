@@ -16,7 +16,7 @@ TRIES = 4
 
 
 class Greedy(Player[SimpleView, Any]):
-    """Chooses the move that leaves it furthest ahead. Ties are broken at random."""
+    """Chooses the move that leaves its team furthest ahead. Ties are broken at random."""
 
     thread_safe = True
 
@@ -31,9 +31,9 @@ class Greedy(Player[SimpleView, Any]):
 
     def _mean_lead(self, view: SimpleView, move: Any, luck: Any) -> float:
         game, seat, leads = self._game, view.seat or 0, []
-        luck.is_drawn = False
+        teams, luck.is_drawn = game._teams(view._seats), False
         while not leads or (luck.is_drawn and len(leads) < TRIES):
             after = game.apply(game.sample(view.state, seat, luck), move, luck)
-            others = list(game._scores_so_far(after) or (0,) * view._seats)
-            leads.append(others.pop(seat) - max(others, default=0))
+            others = teams.scores(game._scores_so_far(after) or (0,) * view._seats)
+            leads.append(others.pop(teams.of_seat[seat]) - max(others, default=0))
         return sum(leads) / len(leads)

@@ -57,9 +57,7 @@ def play_by_policy(
         scores, has_ended = through_rules(game, players, lineups, seeds)
     if not has_ended.all():
         scores[~has_ended] = game._cut_off_scores(seats)
-    is_top = scores == scores.max(axis=1, keepdims=True)
-    wins = is_top / is_top.sum(axis=1, keepdims=True)
-    return Results(scores, wins.astype(np.float32)), bool(has_ended.all())
+    return Results(scores, game._teams(seats).wins(scores)), bool(has_ended.all())
 
 
 def through_rules(

@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property
 from importlib.metadata import version
-from typing import Any, Self
+from typing import Any
 
 from pydantic import create_model
 
@@ -13,6 +13,9 @@ from ..luck import Luck
 from ..own_games import OPENSPIEL
 from .checks import MAX_MOVES
 from .game import SimpleGame
+
+_CANNOT_BE_CLONED = ("morpion_solitaire",)
+"""OpenSpiel's copy of such a state points into freed memory, so its moves are played again."""
 
 
 def _pyspiel() -> Any:
@@ -43,9 +46,6 @@ class Position:
     def __repr__(self) -> str:
         return str(self.state)
 
-    def __deepcopy__(self, memo: Any) -> Self:
-        return type(self)(self.state.clone())
-
     def __reduce__(self) -> tuple[Any, ...]:
         return _replayed, (str(self.state.get_game()), self.state.history())
 
@@ -65,18 +65,39 @@ def _replayed(description: str, history: list[int]) -> Position:
 class OpenSpielGame(SimpleGame):
     """Its moves are OpenSpiel's action numbers, and its rules that game's parameters."""
 
+    perfect_information = True
+
     def __init__(self, rules: Any = None) -> None:
         super().__init__(rules)
-        defaults, pyspiel = type(self.rules)().model_dump(), _pyspiel()
-        changed = {key: value for key, value in self.rules if value != defaults[key]}
+        given = self.rules.model_dump(include=self.rules.model_fields_set)
+        # OpenSpiel lists a default for each parameter, but works out some from the others.
+        self._load(changed := self._changed_rules())
+        used = self._spiel.get_parameters()
+        if overruled := {
+            key: value for key, value in given.items() if used.get(key, value) != value
+        }:
+            self._load(changed | overruled)
+        used = self._spiel.get_parameters()
+        in_use = {key: used.get(key, value) for key, value in self.rules}
+        self.rules = type(self.rules).model_construct(set(given), **in_use)
+
+    def _changed_rules(self) -> dict[str, Any]:
+        listed = type(self.rules)().model_dump()
+        return {key: value for key, value in self.rules if value != listed[key]}
+
+    def _load(self, parameters: dict[str, Any]) -> None:
+        pyspiel, name = _pyspiel(), self.name.removeprefix(OPENSPIEL)
         try:
-            self._spiel = pyspiel.load_game(self.name.removeprefix(OPENSPIEL), changed)
+            self._spiel = pyspiel.load_game(name, parameters)
         except (pyspiel.SpielError, IndexError) as error:
             raise InputError(f"OpenSpiel cannot load {self.name}: {error}") from None
         _refuse_other_kinds(self._spiel.get_type())
-        self.seats = self._spiel.num_players()
+        self.seats, self._is_replayed = self._spiel.num_players(), name in _CANNOT_BE_CLONED
         self._source = f"OpenSpiel {version('open_spiel')} {self._spiel}"
         self.max_moves = min(max(self._spiel.max_game_length(), SimpleGame.max_moves), MAX_MOVES)  # pyright: ignore[reportAttributeAccessIssue]
+
+    def _as_first_read(self) -> SimpleGame:
+        return type(self)(self._changed_rules())
 
     def start(self, seats: int, luck: Luck) -> Position:
         return _after_chance(self._spiel.new_initial_state(), luck)
@@ -89,6 +110,8 @@ class OpenSpielGame(SimpleGame):
         return state.state.legal_actions()
 
     def apply(self, state: Position, move: int, luck: Luck) -> Position:
+        if self._is_replayed:
+            return _replayed(str(self._spiel), [*state.state.history(), move])
         return _after_chance(state.state.child(move), luck)
 
     def scores(self, state: Position) -> list[float]:

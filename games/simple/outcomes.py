@@ -1,6 +1,6 @@
 """Every outcome of a move, found by playing it again for each way that its luck can fall."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -20,6 +20,10 @@ Apply = Callable[[Any, Any, Any], Any]
 
 class UnsolvableError(InputError):
     """A game has no exact solution here. The message completes "… cannot be solved:"."""
+
+
+class OutOfMemoryError(UnsolvableError):
+    """The process grew too large, which need not have been the game's doing."""
 
 
 # These leave the user's `apply`, even through its `except Exception`.
@@ -50,6 +54,9 @@ class OneDie(Draws):
         self._sides = sides
         return self._face
 
+    def shuffled(self, items: Iterable[Any]) -> tuple[Any, ...]:
+        raise _MoreThanOneDie
+
     def _pick(self, count: int) -> int:
         return self.roll(count) - 1
 
@@ -64,6 +71,8 @@ class Odometer(Draws):
         # By draw: its number, how many it has, and the chance of all the draws up to it. The first
         # entry stands for no draw, and ends the count.
         self._digits, self._counts, self._chances = [0], [1], [1.0]
+        self.has_shuffled = False
+        """Set by every shuffle."""
 
     def outcomes(self, apply: Apply, state: Any, move: Any) -> tuple[list[Any], list[float], int]:
         """The states that the move may lead to, their chances, and how often it was played."""
@@ -85,6 +94,10 @@ class Odometer(Draws):
                 del digits[-1], counts[-1], so_far[-1]
                 digits[-1] += 1
         raise UnsolvableError(f"one deal or move has over {MAX_OUTCOMES_OF_A_MOVE:,} outcomes")
+
+    def shuffled(self, items: Iterable[Any]) -> tuple[Any, ...]:
+        self.has_shuffled = True
+        return super().shuffled(items)
 
     def _pick(self, count: int) -> int:
         if self._depth + 1 == len(self._digits):

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from .game import SimpleGame
 
 
-def unit_for(seats: int) -> str:
-    return "points" if seats == 1 else WINNING
+def unit_for(game: "SimpleGame", seats: int) -> str:
+    return "points" if len(game._teams(seats)) == 1 else WINNING
 
 
 class PolicyPlayer(Player[SimpleView, Any]):
@@ -56,12 +56,12 @@ class Perfect(PolicyPlayer, Adviser[SimpleView, Any]):
 
     def __init__(self, game: "SimpleGame") -> None:
         super().__init__(game)
-        self.unit = unit_for(game._usual_seats())
+        self.unit = unit_for(game, game._usual_seats())
 
     @classmethod
     def _for_advice(cls, game: "SimpleGame", seats: int) -> Self:
         adviser = cls(game)
-        adviser.unit = unit_for(seats)
+        adviser.unit = unit_for(game, seats)
         return adviser
 
     def _prepare(self, seats: int) -> None:
@@ -75,7 +75,7 @@ class Perfect(PolicyPlayer, Adviser[SimpleView, Any]):
         solution = solution_of(self._game, view._seats)
         numbers = solution.moves_of(view.state)
         values = np.array([solution.move_value(move) for move in numbers])
-        values = 1 - values if view.seat else values
+        values = 1 - values if solution.teams.of_seat[view.seat or 0] else values
         # Of moves that keep the same value, those that also make progress come first.
         is_best = solution.is_best[numbers]
         values[is_best] = values.max()

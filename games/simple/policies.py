@@ -7,7 +7,7 @@ import numpy as np
 
 from ...common.errors import InputError
 from ..game import AnyPlayer
-from .kernels.table import OVER
+from .best_play import by_move, highest_in_state
 from .players import Perfect, RandomPlayer, WeightsPlayer, warn_of_no_weight
 from .solution import Solution
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .game import SimpleGame
 
 MAX_FEATURE_CELLS = 50_000_000
+ASKED_TWICE = 1000
+"""In this many states, to see whether a player draws on chance of its own."""
 _lock = threading.Lock()
 
 
@@ -63,7 +65,7 @@ def _chosen(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.nda
     worths = np.zeros(len(features))
     for column, weight in zip(features.T, player.weights.values(), strict=True):
         worths += weight * column
-    return worths == _by_state(np.maximum, worths, solution)
+    return worths == highest_in_state(solution.table, worths)
 
 
 def _asked(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndarray:
@@ -71,14 +73,16 @@ def _asked(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndar
     untouched = rng.bit_generator.state
     counts = np.diff(table.first_move)
     chosen = np.repeat(counts == 1, counts)
-    for number in _choices(solution):
+    for count, number in enumerate(_choices(solution)):
+        is_steady = True
         view = game.view(solution.states[number], int(table.mover[number]))
         if isinstance(player, WeightsPlayer):
             places = player._best(view.state, view._moves, solution.seats)
         else:
             game.check(view, move := player.move(view, rng))
             places = [view._moves.index(move)]
-        if rng.bit_generator.state != untouched:
+            is_steady = count >= ASKED_TWICE or player.move(view, rng) == move
+        if rng.bit_generator.state != untouched or not is_steady:
             raise InputError(
                 f"{type(player).__name__} draws on chance, so it has no exact value here. "
                 "A match measures it."
@@ -87,24 +91,17 @@ def _asked(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndar
     return chosen
 
 
-def _by_state(combine: np.ufunc, by_move: np.ndarray, solution: Solution) -> np.ndarray:
-    """For each move: the values of all its state's moves, combined."""
-    table = solution.table
-    is_live = table.mover != OVER
-    combined = combine.reduceat(by_move, table.first_move[:-1][is_live])
-    return np.repeat(combined, np.diff(table.first_move)[is_live])
-
-
-def _odds(chosen: np.ndarray, solution: Solution) -> np.ndarray:
-    return chosen / _by_state(np.add, chosen.astype(float), solution)
-
-
 def exact_value(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> float:
-    """The player's mean score alone, or its share of wins against perfect play."""
-    own = _odds(_chosen(game, solution, player), solution)
-    if solution.seats == 1:
-        return solution.value_of(own, *game._cut_off_scores(1))
-    perfect = _odds(solution.is_best, solution)
-    mover = np.repeat(solution.table.mover, np.diff(solution.table.first_move))
-    first, second = (solution.value_of(np.where(mover == n, own, perfect), 0) for n in (0, 1))
+    """The mean score of a team of this player, or its share of wins against perfect play.
+
+    As in a match, a game is cut off after `max_moves`.
+    """
+    own, table = _chosen(game, solution, player), solution.table
+    if len(solution.teams) == 1:
+        return solution.value_of(own, game.max_moves)
+    team = by_move(table, np.array(solution.teams.of_seat)[table.mover])
+    first, second = (
+        solution.value_of(np.where(team == n, own, solution.is_best), game.max_moves)
+        for n in (0, 1)
+    )
     return (first + 1 - second) / 2

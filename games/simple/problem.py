@@ -11,7 +11,7 @@ from ...evolution.genes import Reals
 from ...evolution.problem import Problem, Scores
 from ..contest import GameContest
 from ..game import AnyPlayer
-from ..playing import game_seeds, play_games
+from ..playing import game_seeds, play_in_teams
 from .game import SimpleGame
 from .greedy import Greedy
 from .matches import play_by_policy
@@ -36,7 +36,10 @@ class WeightsProblem(Problem):
     def __init__(self, game: SimpleGame) -> None:
         self.game, self.name, self.rules = game, game.name, game.rules
         self.seats = game._usual_seats()
+        self._teams = game._teams(self.seats)
         self._spreads = feature_spreads(game, self.seats)
+        if game._sorts:  # their names may come from a set too
+            self._spreads = dict(sorted(self._spreads.items()))
         if not any(self._spreads.values()):
             raise ProblemError(
                 f"{game.name}'s features() are the same for every move of a choice, so no weights "
@@ -47,7 +50,13 @@ class WeightsProblem(Problem):
         self.genes = Reals(list(self._spreads), np.negative(bounds), bounds)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.game,)
+        return type(self), (self.game,), {"genes": self.genes, "_spreads": self._spreads}
+
+    def _take_genes(self, stored: pl.DataFrame) -> None:
+        """Random games give the genes their order and bounds. A run keeps its first ones."""
+        if set(labels := stored["label"].to_list()) == self._spreads.keys():
+            self._spreads = {label: self._spreads[label] for label in labels}
+            self.genes = Reals(labels, stored["low"].to_numpy(), stored["high"].to_numpy())
 
     def _simple_game(self) -> SimpleGame:
         return self.game
@@ -67,14 +76,16 @@ class WeightsProblem(Problem):
     ) -> np.ndarray:
         """The sums of each player's results, and of their squares, as player 0 of the lineups."""
         _ = self._solution
-        sums = np.zeros((2, len(players)))
+        sums, teams = np.zeros((2, len(players))), self._teams
         for index, player in enumerate(players):
             if all(isinstance(rival, PolicyPlayer) for rival in rivals):
                 # Poor players' games may never end, which is no cause for a warning here.
-                results, _ = play_by_policy(self.game, [player, *rivals], lineups, seeds)
+                by_seat = lineups[:, teams.of_seat]
+                played, _ = play_by_policy(self.game, [player, *rivals], by_seat, seeds)
+                results = teams.results(played)
             else:
-                results = play_games(self.game, [player, *rivals], lineups, seeds)
-            own = (results.scores if self.seats == 1 else results.wins)[lineups == 0].astype(float)
+                results = play_in_teams(self.game, self.seats, [player, *rivals], lineups, seeds)
+            own = (results.scores if len(teams) == 1 else results.wins)[lineups == 0].astype(float)
             sums[:, index] = own.sum(), np.square(own).sum()
         return sums
 
@@ -91,7 +102,7 @@ class WeightsProblem(Problem):
         return self._unsolved_baselines() if value is None else {"random": value}
 
     def _unsolved_baselines(self) -> dict[str, float]:
-        return {"greedy": 1 / self.seats}
+        return {"greedy": 1 / len(self._teams)}
 
     def describe(self, genome: np.ndarray) -> list[str]:
         says = self._says(genome).head(DESCRIBED_FEATURES).filter(pl.col("say") > 0)
@@ -112,6 +123,8 @@ class WeightsProblem(Problem):
 
 
 class Solitaire(WeightsProblem):
+    """For one seat, or one team: fitness is the mean score."""
+
     def score(self, genomes: np.ndarray, seed: int, trials: int) -> Scores:
         return self._score(list(map(self.player, genomes)), seed, trials)
 
@@ -162,4 +175,4 @@ def problem_of(game: SimpleGame) -> WeightsProblem:
             f"{game.name} needs the method features(self, state, move) to be evolved. It gives "
             'numbers by name, such as {"points gained": 3}, and evolution breeds their weights.'
         )
-    return Solitaire(game) if game._usual_seats() == 1 else SelfPlay(game)
+    return Solitaire(game) if len(game._teams(game._usual_seats())) == 1 else SelfPlay(game)

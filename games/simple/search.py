@@ -1,7 +1,9 @@
 """Monte Carlo tree search, for any simple game.
 
 Each simulation draws its own chance, and its own guess at whatever is hidden. A node stands for
-what its mover knows, so no seat in the search acts on more than it could see.
+what its mover knows. All those guesses agree with what the searcher knows, so another seat that
+learnt from them would come to play as if it knew that too. Such a seat learns from guesses of its
+own instead (re-determinisation).
 """
 
 import time
@@ -31,7 +33,7 @@ PLAYTEST_SIMULATIONS, PLAYTEST_MOVES = (10, 30, 100, 300, 1000), 12_000_000
 a seed gives the same playtest on any machine."""
 
 Rewards = Sequence[float]
-"""By seat: its share of the win, or alone its score."""
+"""By seat: its team's share of the win, or with no rival its score."""
 
 
 class _Node:
@@ -51,11 +53,17 @@ class _Node:
 
 class _Tree:
     def __init__(self, game: "SimpleGame", view: SimpleView, seed: int) -> None:
-        self._game, self._view, self._seats = game, view, view._seats
+        self._game, self._view = game, view
+        self._has_rivals = len(game._teams(view._seats)) > 1
         self._luck: Any = QuickLuck(seed)
-        self._lowest, self._highest = (inf, -inf) if self._seats == 1 else (0.0, 1.0)
+        self._lowest, self._highest = (0.0, 1.0) if self._has_rivals else (inf, -inf)
         self.root = self._new_node(view.seat or 0, view._moves)
         self._nodes = {(self.root.seat, view.state): self.root}
+        self._knows_the_same = [
+            seat == view.seat or game.hide(view._guess, seat) == view.state
+            for seat in range(view._seats)
+        ]
+        """By seat: whether it knows just what the searcher does."""
 
     def _new_node(self, seat: int, moves: Sequence[Any]) -> _Node:
         # In random order, so that neither untried moves nor ties favour the rules' own.
@@ -80,6 +88,20 @@ class _Tree:
             if known.proven:
                 return self._back_up(path, known.proven, is_certain=True)
             node = known
+            if not self._knows_the_same[seat]:
+                self._learn_from_own_guess(node, key[1])
+                # Not its favourite of the moment, which among equal moves is only noise.
+                place = luck.choice(range(len(node.moves)), node.visits)
+
+    def _learn_from_own_guess(self, node: _Node, known: Any) -> None:
+        """Try one of the node's moves in a state that is drawn from what its mover knows.
+
+        The rest is played at random, because the tree below is shaped by what the searcher knows.
+        """
+        game, luck, place = self._game, self._luck, self._select(node)
+        state = game.apply(game.sample(known, node.seat, luck), node.moves[place], luck)
+        node.visits[place] += 1
+        node.totals[place] += self._play_out(state)[node.seat]
 
     def _select(self, node: _Node) -> int:
         if 0 in node.visits:
@@ -102,7 +124,7 @@ class _Tree:
 
     def _rewards(self, state: Any) -> Rewards:
         result = self._game.result(state)
-        if self._seats > 1:
+        if self._has_rivals:
             return result.wins
         self._lowest = min(self._lowest, *result.scores)
         self._highest = max(self._highest, *result.scores)
@@ -117,14 +139,15 @@ class _Tree:
                 node.proven = self._proven(node)
                 rewards = node.proven or rewards
             is_certain = is_certain and is_free_of_luck and node.proven is not None
-            node.visits[place] += 1
-            node.totals[place] += (node.certain[place] or rewards)[node.seat]
+            if self._knows_the_same[node.seat]:
+                node.visits[place] += 1
+                node.totals[place] += (node.certain[place] or rewards)[node.seat]
 
     def _proven(self, node: _Node) -> Rewards | None:
         """The node's result, if its mover has a sure win or every move's result is known."""
         known = [rewards for rewards in node.certain if rewards]
         best = max(known, key=lambda rewards: rewards[node.seat])
-        is_won = self._seats > 1 and best[node.seat] == 1
+        is_won = self._has_rivals and best[node.seat] == 1
         return best if is_won or len(known) == len(node.moves) else None
 
     def best_move(self) -> Any:
@@ -150,13 +173,13 @@ class Search(Adviser[SimpleView, Any]):
     ) -> None:
         self._game, self._seconds = game, seconds or inf
         self._simulations = simulations or (MAX_SIMULATIONS if seconds else DEFAULT_SIMULATIONS)
-        self.unit = unit_for(game._usual_seats())
+        self.unit = unit_for(game, game._usual_seats())
 
     @classmethod
     def _for_advice(cls, game: "SimpleGame", seats: int) -> Self:
         simulations = round(ADVICE_MOVES / game._survey(seats).mean_moves)
         adviser = cls(game, max(simulations, FEWEST_FOR_ADVICE))
-        adviser.unit = unit_for(seats)
+        adviser.unit = unit_for(game, seats)
         return adviser
 
     def move(self, view: SimpleView, rng: np.random.Generator) -> Any:
@@ -184,7 +207,8 @@ class Search(Adviser[SimpleView, Any]):
         return "These are estimates, from a search that plays games on at random."
 
     def _noise(self, view: SimpleView) -> float:
-        spread = self._game._survey(1).score_spread if view._seats == 1 else 0.5
+        is_for_score = len(self._game._teams(view._seats)) == 1
+        spread = self._game._survey(view._seats).score_spread if is_for_score else 0.5
         return STANDARD_ERRORS * spread * sqrt(2 / self._rounds(view))
 
     def _rounds(self, view: SimpleView) -> int:

@@ -6,35 +6,40 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from importlib.metadata import version
+from platform import python_version
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ...common.errors import InputError
 from .. import cache
+from ..teams import Teams
+from . import enumeration
+from .best_play import best_play, payoffs_of, value_of
 from .enumeration import is_far_too_large, list_states
 from .kernels.blocks import blocks_of
 from .kernels.table import OVER, Table
-from .kernels.values import best_moves, components, iterate
-from .outcomes import UnsolvableError
+from .outcomes import OutOfMemoryError, UnsolvableError
+from .team_checks import refuse_undeclared_teams
 
 if TYPE_CHECKING:
     from .game import SimpleGame
 
-CACHE_NAME, CACHE_VERSION, CACHE_BYTES = "simple-game", 1, 2 << 30
+CACHE_NAME, CACHE_VERSION, CACHE_BYTES = "simple-game", 2, 2 << 30
 MAX_IN_MEMORY = 3
-MAX_CORRECTIONS = 100
-"""Rounds of setting false values to 0, in games that can go round in circles."""
-_EACH_CHOOSES_ITS_BEST = np.zeros(0)
+CUT_OFF_SHARE = 1e-3
+"""A game that is cut off scores 1 less than the worst that ends, or if that is huge this share."""
 
 
 class Solution:
-    """Values are one seat's mean score, or with two seats the first one's share of wins."""
+    """Values are one team's mean score, or with two teams the first one's share of wins."""
 
-    def __init__(self, tables: cache.Tables, states: list[Any] | None = None) -> None:
+    def __init__(self, tables: cache.Tables, teams: Teams, states: list[Any] | None) -> None:
         self.table = Table(*(tables[name] for name in Table._fields))
         self.values, self.is_best = tables["values"], tables["is_best"]
-        self.seats = self.table.scores.shape[1]
+        self.teams, self.seats = teams, teams.seats
+        self.payoffs = payoffs_of(self.table, teams, float(tables["cut_off_score"]))
         self._pickled_states = tables["states"]
         self.features: dict[tuple[str, ...], np.ndarray] = {}
         """Those of every move, once a player has needed them, by their names."""
@@ -66,99 +71,107 @@ class Solution:
         chances = table.chance[table.first_chance[move] :][: len(targets)]
         return float(chances @ self.values[targets])
 
-    def value_of(self, odds: np.ndarray, cut_off_score: float) -> float:
-        """The game's value if each move is chosen with these odds."""
-        table = self.table
-        values, zero, scale = _final_values(table, cut_off_score)
-        order, ends = components(table, np.repeat(odds > 0, np.diff(table.first_outcome)))
-        if not iterate(table, order, ends, odds, values):
-            raise InputError("These players' games last too long for their value to be computed.")
-        return float(zero + scale * values[0])
+    def value_of(self, is_chosen: np.ndarray, max_moves: int) -> float:
+        return value_of(self.table, self.payoffs, is_chosen, max_moves)
 
 
-def _final_values(table: Table, endless_score: float | None = None) -> tuple[np.ndarray, Any, Any]:
-    """Values within ±1 where the game is over, and 0 elsewhere; and what 0 and 1 stand for."""
-    is_over = table.mover == OVER
-    if table.scores.shape[1] == 2:
-        return np.sign(table.scores[:, 0] - table.scores[:, 1]), 0.5, 0.5
-    scores = table.scores[:, 0]
-    zero = scores[is_over].min() if endless_score is None else endless_score
-    gains = np.where(is_over, scores - zero, 0)
-    scale = np.abs(gains).max() or 1.0
-    return gains / scale, zero, scale
+class _Refusal(NamedTuple):
+    reason: str
+    is_lasting: bool = True
+    """False if another try might succeed."""
 
 
-def _best_play(table: Table) -> dict[str, np.ndarray]:
-    if not np.any(table.mover == OVER):
-        raise UnsolvableError("no game of it ever ends")
-    values, zero, scale = _final_values(table)
-    order, ends = components(table, np.ones(len(table.target), bool))
-    is_best = np.zeros(len(table.first_chance), bool)
-    for _ in range(MAX_CORRECTIONS):
-        if not iterate(table, order, ends, _EACH_CHOOSES_ITS_BEST, values):
-            break
-        if not len(false := best_moves(table, values, is_best)):
-            return {"values": zero + scale * values, "is_best": is_best}
-        values[false] = 0
-    raise UnsolvableError("its values do not settle, as its games can go round in circles")
-
-
-def _solve(game: "SimpleGame", seats: int) -> "Solution | str":
-    """The solution, or why there is none."""
+def _tables(game: "SimpleGame", table: Table) -> cache.Tables:
+    """All of a solution but its states."""
     from .matches import agrees_with_rules
 
+    if not agrees_with_rules(game, table):
+        raise UnsolvableError("states that are equal do not always play alike")
+    if not len(final_scores := table.scores[table.mover == OVER]):
+        raise UnsolvableError("no game of it ever ends")
+    refuse_undeclared_teams(game, final_scores)
+    lowest, cut_off = final_scores.min(), game.cut_off_score
+    if cut_off is None:
+        cut_off = lowest - max(CUT_OFF_SHARE * abs(lowest), 1)
+    teams = game._teams(table.scores.shape[1])
+    values, is_best = best_play(table, teams, payoffs_of(table, teams, cut_off))
+    found = {"values": values, "is_best": is_best, "cut_off_score": np.array(cut_off, float)}
+    return table._asdict() | found
+
+
+def _solve(game: "SimpleGame", seats: int) -> Solution | _Refusal:
     listed: list[Any] = []
 
     def compute() -> cache.Tables:
         try:
             table, listed[:] = list_states(game, seats)
-            if not agrees_with_rules(game, table):
-                raise UnsolvableError("states that are equal do not always play alike")
-            return table._asdict() | _best_play(table) | {"states": _pickled(game, listed)}
+            tables = {**_tables(game, table), "states": _pickled(game, listed)}
+        except OutOfMemoryError:
+            raise
         except UnsolvableError as reason:
-            return {"refusal": np.array(str(reason))}
+            tables = {"refusal": np.array(str(reason))}
+        if game._dependencies and game._identity != identity_of(game):
+            game._identity = None  # it has read a file that is not in its key
+        return tables
 
-    if game._source is None:
-        return _read(compute(), listed)
-    tables = cache.cached(
-        CACHE_NAME,
-        compute,
-        version=CACHE_VERSION,
-        inputs=_inputs(game, seats),
-        is_final=lambda tables: "refusal" in tables or len(tables["states"]) > 0,
-    )
+    def is_final(tables: cache.Tables) -> bool:
+        return bool(game._identity) and ("refusal" in tables or len(tables["states"]) > 0)
+
+    try:
+        if (inputs := _inputs(game, seats)) is None:
+            return _read(compute(), game._teams(seats), listed)
+        tables = cache.cached(
+            CACHE_NAME, compute, version=CACHE_VERSION, inputs=inputs, is_final=is_final
+        )
+    except OutOfMemoryError as reason:
+        return _Refusal(str(reason), is_lasting=False)
     cache.trim(CACHE_NAME, CACHE_BYTES)
-    return _read(tables, listed)
+    return _read(tables, game._teams(seats), listed)
 
 
-def _read(tables: cache.Tables, states: list[Any]) -> "Solution | str":
-    return str(tables["refusal"]) if "refusal" in tables else Solution(tables, states or None)
+def _read(tables: cache.Tables, teams: Teams, states: list[Any]) -> Solution | _Refusal:
+    if "refusal" in tables:
+        return _Refusal(str(tables["refusal"]))
+    return Solution(tables, teams, states or None)
 
 
 def _pickled(game: "SimpleGame", states: list[Any]) -> np.ndarray:
     """Empty if the states are not to be saved, or cannot be."""
     with suppress(Exception):  # each kind of object refuses in a way of its own
-        if game._source is not None:
+        if game._identity:
             return np.frombuffer(pickle.dumps(states), np.uint8)
     return np.zeros(0, np.uint8)
 
 
-def _inputs(game: "SimpleGame", seats: int) -> str:
+def identity_of(game: "SimpleGame") -> str | None:
+    """All that the game's solutions depend on. None if that cannot be known, as for an object that
+    was built in Python, which may hold settings beside its rules.
+    """
+    dependencies = game._dependencies
+    if game._source is None or (dependencies and not dependencies.are_all_known()):
+        return None
+    game._survey(game._usual_seats())  # in which it reads the files that it needs in play
     # Pickled states name their classes' module, which for a user's file follows from its path.
-    return f"{game._identity} {type(game).__module__} {seats} {game._survey(seats).digest}"
+    code = game._source, type(game).__module__, game._reference
+    versions = python_version(), version("ludogen"), np.__version__
+    return repr((code, dependencies and dependencies.files(), game.rules, versions))
 
 
-_in_memory: OrderedDict[Hashable, "Solution | str | None"] = OrderedDict()
+def _inputs(game: "SimpleGame", seats: int) -> str | None:
+    limits = enumeration.MAX_STATES, enumeration.MAX_OUTCOMES
+    return game._identity and f"{game._identity} {seats} {game._survey(seats).digest} {limits}"
+
+
+_in_memory: OrderedDict[Hashable, Solution | _Refusal | None] = OrderedDict()
 """None for a game that has been looked for on disk in vain."""
 _memory_lock, _solving_lock = threading.Lock(), threading.Lock()
 
 
 def _key(game: "SimpleGame", seats: int) -> Hashable:
-    # An object built in Python may hold settings beside its rules, so it shares with no other.
-    return (game, seats) if game._source is None else _inputs(game, seats)
+    return _inputs(game, seats) or (game, seats)
 
 
-def _remember(key: Hashable, found: "Solution | str | None") -> None:
+def _remember(key: Hashable, found: Solution | _Refusal | None) -> None:
     with _memory_lock:
         _in_memory[key] = found
         _in_memory.move_to_end(key)
@@ -167,41 +180,54 @@ def _remember(key: Hashable, found: "Solution | str | None") -> None:
             del _in_memory[oldest]
 
 
-def _solution_or_reason(game: "SimpleGame", seats: int) -> "Solution | str":
+def _why_of_another_kind(game: "SimpleGame", seats: int) -> str | None:
     if game._hides:
         return "it hides information"
-    if seats > 2:
-        return "exact play is for one seat or two"
-    key = _key(game, seats)
-    if (found := _in_memory.get(key)) is None:
+    if len(game._teams(seats)) > 2:
+        return "exact play is for one seat or two, or for as many teams"
+    return None
+
+
+def _solution_or_refusal(game: "SimpleGame", seats: int) -> Solution | _Refusal:
+    if reason := _why_of_another_kind(game, seats):
+        return _Refusal(reason)
+    if (found := _recalled(game, seats)) is None:
         with _solving_lock:
-            found = _in_memory.get(key) or _solve(game, seats)
-            _remember(key, found)
+            found = _recalled(game, seats) or _solve(game, seats)
+            # What may not last is kept for this object alone, so that each hint does not try again.
+            is_passing = isinstance(found, _Refusal) and not found.is_lasting
+            _remember((game, seats) if is_passing else _key(game, seats), found)
     return found
+
+
+def _recalled(game: "SimpleGame", seats: int) -> Solution | _Refusal | None:
+    return _in_memory.get(_key(game, seats)) or _in_memory.get((game, seats))
 
 
 def solution_of(game: "SimpleGame", seats: int) -> Solution:
     """Raise InputError, with the reason, if the game cannot be solved."""
-    if isinstance(found := _solution_or_reason(game, seats), str):
-        raise InputError(
-            f"{game.name} cannot be solved: {found}. Everything else works without that, and the "
-            "player `search` needs no solution."
-        )
-    return found
+    if isinstance(found := _solution_or_refusal(game, seats), Solution):
+        return found
+    if not found.is_lasting:
+        _remember((game, seats), None)
+    raise InputError(
+        f"{game.name} cannot be solved: {found.reason}. Everything else works without that, and "
+        "the player `search` needs no solution."
+    )
 
 
 def solution_if_any(game: "SimpleGame", seats: int) -> Solution | None:
-    found = _solution_or_reason(game, seats)
+    found = _solution_or_refusal(game, seats)
     return found if isinstance(found, Solution) else None
 
 
 def solution_at_hand(game: "SimpleGame", seats: int) -> Solution | None:
     """The solution, if it has been found already."""
-    key = _key(game, seats)
-    if key not in _in_memory and game._source is not None:
-        tables = cache.stored(CACHE_NAME, version=CACHE_VERSION, inputs=_inputs(game, seats))
+    key, inputs = _key(game, seats), _inputs(game, seats)
+    if inputs and key not in _in_memory:
+        tables = cache.stored(CACHE_NAME, version=CACHE_VERSION, inputs=inputs)
         if key not in _in_memory:
-            _remember(key, _read(tables, []) if tables else None)
+            _remember(key, _read(tables, game._teams(seats), []) if tables else None)
     found = _in_memory.get(key)
     return found if isinstance(found, Solution) else None
 
@@ -209,8 +235,7 @@ def solution_at_hand(game: "SimpleGame", seats: int) -> Solution | None:
 def is_known_unsolvable(game: "SimpleGame", seats: int) -> bool:
     """Whether that is known without listing any states."""
     return (
-        game._hides
-        or seats > 2
-        or isinstance(_in_memory.get(_key(game, seats)), str)
+        _why_of_another_kind(game, seats) is not None
+        or isinstance(_in_memory.get(_key(game, seats)), _Refusal)
         or is_far_too_large(game, seats)
     )

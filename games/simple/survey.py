@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import sqrt
 from statistics import fmean, pstdev
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,11 +13,12 @@ from ..draws import Draws, place_of
 if TYPE_CHECKING:
     from .game import SimpleGame
 
-# Stored runs of a game with features resume only while these games stay the same, since the genes'
-# order and bounds come from them.
+# The arena's stored games open only while the survey's games stay the same: see `behaviour_of`.
 SURVEY_GAMES, SURVEY_MOVES = 200, 3000
 FEATURE_GAMES, FEATURE_MOVES = 1000, 10_000
 FEWEST_GAMES = 5
+MAX_FEATURE_ROWS = 2_000_000
+"""In a game with very many legal moves, this many of them are enough to measure its features."""
 
 
 class QuickLuck(Draws):
@@ -27,6 +28,11 @@ class QuickLuck(Draws):
         self.random = random.Random(seed).random
         self.is_drawn = False
         """Set by every draw."""
+        self.has_shuffled = False
+
+    def shuffled(self, items: Iterable[Any]) -> tuple[Any, ...]:
+        self.has_shuffled = True
+        return super().shuffled(items)
 
     def _pick(self, count: int) -> int:
         self.is_drawn = True
@@ -40,8 +46,10 @@ class QuickLuck(Draws):
 class Choice(NamedTuple):
     state: Any
     seat: int
-    moves: Sequence[Any]
+    options: int
+    """How many moves were legal. The moves themselves could fill the memory."""
     move: Any
+    has_shuffled: bool
 
 
 class RandomGame(NamedTuple):
@@ -60,8 +68,9 @@ def random_games(game: "SimpleGame", seats: int, games: int, moves: int) -> Iter
         state, choices = game.start(seats, luck), []
         while (seat := game.to_move(state)) is not None and len(choices) < game.max_moves:
             legal = game._moves(state)
-            choices.append(Choice(state, seat, legal, legal[int(luck.random() * len(legal))]))
-            state = game.apply(state, choices[-1].move, luck)
+            move, luck.has_shuffled = legal[int(luck.random() * len(legal))], False
+            before, state = state, game.apply(state, move, luck)
+            choices.append(Choice(before, seat, len(legal), move, luck.has_shuffled))
         moves -= len(choices)
         yield RandomGame(choices, state, seat is None, luck.is_drawn)
 
@@ -70,6 +79,7 @@ class Survey(NamedTuple):
     mean_moves: float
     has_luck: bool
     lowest_score: float
+    """At the end of a game, or where it was cut off."""
     score_spread: float
     digest: str
     """Of the games, which tells apart rules that a file's fingerprint cannot."""
@@ -77,23 +87,41 @@ class Survey(NamedTuple):
 
 def survey(game: "SimpleGame", seats: int) -> Survey:
     games = list(random_games(game, seats, SURVEY_GAMES, SURVEY_MOVES))
-    scores = [score for each in games if each.has_ended for score in game._final_scores(each.last)]
-    moves = [[str(move) for move in choice.moves] for each in games for choice in each.choices]
+    scores = _final_scores(game, games)
+    standing = [score for each in games for score in game._standing(each.last)]
+    moves = [(each.options, game._text_of(each.move)) for one in games for each in one.choices]
     return Survey(
         mean_moves=max(len(moves) / len(games), 1),
         has_luck=any(each.has_luck for each in games),
-        lowest_score=min(scores, default=0),
+        lowest_score=min(standing),
         score_spread=pstdev(scores or [0]),
         digest=hashlib.sha256(ascii((moves, scores)).encode()).hexdigest(),
     )
+
+
+def behaviour_of(game: "SimpleGame", seats: int) -> str:
+    """A digest of every legal move in the survey's games, and of their scores. It is stored."""
+    games = list(random_games(game, seats, SURVEY_GAMES, SURVEY_MOVES))
+    digest = hashlib.sha256(b"([")  # of the text of (moves, scores), made a choice at a time
+    for number, choice in enumerate(choice for each in games for choice in each.choices):
+        labels = list(map(game._text_of, game._moves(choice.state)))
+        digest.update(f"{', ' if number else ''}{labels!a}".encode())
+    digest.update(f"], {_final_scores(game, games)!a})".encode())
+    return digest.hexdigest()
+
+
+def _final_scores(game: "SimpleGame", games: Sequence[RandomGame]) -> list[float]:
+    return [score for each in games if each.has_ended for score in game._final_scores(each.last)]
 
 
 def feature_spreads(game: "SimpleGame", seats: int) -> dict[str, float]:
     """How much each feature differs between the moves of one choice, as a root mean square."""
     squares, count = Counter[str](), 0
     for played in random_games(game, seats, FEATURE_GAMES, FEATURE_MOVES):
-        for state, _, moves, _ in played.choices:
-            rows = [game._features(state, move) for move in moves]
+        if count > MAX_FEATURE_ROWS:
+            break
+        for choice in played.choices:
+            rows = [game._features(choice.state, move) for move in game._moves(choice.state)]
             count += len(rows)
             for name in {name: None for row in rows for name in row}:
                 values = [row.get(name, 0) for row in rows]

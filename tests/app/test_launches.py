@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
-from prefect.utilities.names import generate_slug
 
 from ludogen import InputError
 from ludogen.runtime import launch_form
@@ -67,11 +66,10 @@ def test_a_comma_in_a_secret_or_a_files_name_parts_nothing():
     assert launch_form.entrants_from("a,b.csv remote:ann:x,y") == ["a,b.csv", "remote:ann:x,y"]
 
 
-def test_only_a_typed_flow_run_name_names_the_run():
-    generated = ["Sleek-Zebra", *(generate_slug(2) for _ in range(200))]
-    assert set(map(launch_form.typed_name, generated)) == {None}
-    typed = ["big-test", "a_b", "Für Anna, 2nd try"]
-    assert list(map(launch_form.typed_name, typed)) == ["big-test", "a_b", "Fur-Anna-2nd-try"]
+def test_a_flow_runs_name_names_the_run():
+    typed = ["Small-Test", "greedy-pig", "a_b", "Für Anna, 2nd try", "?"]
+    names = ["Small-Test", "greedy-pig", "a_b", "Fur-Anna-2nd-try", None]
+    assert list(map(launch_form.run_name, typed)) == names
 
 
 def test_a_worker_takes_no_store_that_it_would_delete(monkeypatch):

@@ -6,6 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import duckdb
 import psutil
@@ -93,7 +94,6 @@ def test_launches_during_a_run_a_retry_a_kill_and_a_schedule(runs, tmp_path):
     with serving("--cron", "off") as served:
         api = Api(served.facts["api"])
         unnamed = api.start(generations=9999)
-        wait_until(lambda: api.flow_run(unnamed)["name"].startswith("farkle-turn-"), pause=0.3)
         name = api.flow_run(unnamed)["name"]
         grows(name)
         later = scheduled_at(datetime.now(UTC) + timedelta(days=1))
@@ -138,6 +138,34 @@ def test_launches_during_a_run_a_retry_a_kill_and_a_schedule(runs, tmp_path):
     assert (Run("b").length() - length) % 2 == 0
     quick(run="whole", generations=Run("b").length())
     assert_same_tables("whole", "b")
+
+
+@pytest.mark.slow
+def test_a_run_keeps_its_name_and_its_length_through_a_pause_and_a_retry(runs):
+    quick(run="Small-Test", generations=10)
+    with serving("--cron", "off") as served:
+        api, run = Api(served.facts["api"]), Run("Small-Test")
+        launched = api.start(fields={"name": "Small-Test"}, more=600)
+        grows(run.name)
+        # As the UI's Pause and Resume do.
+        api.ask_for(
+            launched, type="PAUSED", name="Suspended", state_details={"pause_reschedule": 1}
+        )
+        wait_until(lambda: run.status() == "interrupted", 30, 0.1)
+        assert run.length() < 500
+        assert api.state(launched)["name"] == "Suspended"
+        api.send_json(f"/flow_runs/{launched}/resume", {})
+        grows(run.name)
+
+        api.ask_for(launched, type="CANCELLING")
+        assert api.ending(launched)["type"] == "CANCELLED"
+        assert run.length() < 610
+        api.ask_for(launched, type="SCHEDULED", name="AwaitingRetry")
+        assert api.ending(launched)["type"] == "COMPLETED"
+        assert run.length() == 610
+        assert api.ending(api.start(fields={"name": "Small-Test"}, more=2))["type"] == "COMPLETED"
+    assert ([folder.name for folder in runs.iterdir()], run.length()) == (["Small-Test"], 612)
+    assert "Traceback" not in Path("serve.log").read_text()
 
 
 @pytest.mark.parametrize(

@@ -140,10 +140,10 @@ def test_fingerprints_are_those_that_stored_tournaments_hold():
     Path("a.csv").write_bytes(b'\r\nsep=;\r\nGene; Label;Value;\r\n1;caf\xe9; "0,5"\r\n\r\n2;b\r\n')
     Path("a.py").write_bytes(b"# caf\xe9 \x81\r\nA = 1  # \xe9")
     assert (
-        fingerprint_of("a.csv")
+        fingerprint_of("a.csv", None)
         == "808816fd4ab49012e852de640833143778a42a3f39c98e2ea6d427951f1a0130"
     )
     assert (
-        fingerprint_of("a.py:A")
+        fingerprint_of("a.py:A", None)
         == "68f34d8601f37ac25cb0fd14ec4068b405b8d51689f5b2f109f74e3fc0dcc030"
     )

@@ -105,6 +105,15 @@ def test_players_in_different_folders_each_get_their_own_modules(top, inside):
         ludogen.tournament("farkle", *bots, run="league")
 
 
+def test_import_module_never_gives_another_folders_module():
+    for folder in "ab":
+        code = "import importlib\nfound = importlib.import_module('clashing').NAME"
+        write({f"{folder}/main.py": code, f"{folder}/clashing.py": f"NAME = {folder!r}"})
+    assert user_code.load("a/main.py:found") == "a"
+    with pytest.raises(ludogen.InputError, match="Two folders have a module named clashing"):
+        user_code.load("b/main.py:found")
+
+
 def test_a_file_beside_the_users_hides_no_library_and_two_files_share_a_module():
     both = "import json, numpy, shared\nfound = json, numpy, shared"
     write(

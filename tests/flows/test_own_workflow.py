@@ -62,6 +62,25 @@ def test_the_example_is_short_and_its_nodes_take_the_stock_ones_places(cli):
 
 
 @pytest.mark.slow
+def test_a_node_may_have_parameters_that_prefect_reserves():
+    Path("own.py").write_text("""
+import ludogen
+@ludogen.node
+def mark(players, wait_for, return_state):
+    return players.with_columns(mark=wait_for + return_state)
+class Marking(ludogen.Workflow):
+    def record(self, players, context):
+        return mark(players, wait_for=1, return_state=2)
+""")
+    flags = "--workflow", "own.py:Marking", "--generations", 2, "--no-report", *QUICK_FLAGS
+    with launch("evolve", *flags) as process:
+        _, said = process.communicate(timeout=120)
+    assert process.returncode == 0, said
+    assert ludogen.sql("SELECT DISTINCT mark FROM players").item() == 3
+    assert any(node == "mark · generation 1" for _, node in task_edges())
+
+
+@pytest.mark.slow
 def test_the_example_runs_through_prefect_is_killed_and_resumes(cli):
     shutil.copy(EXAMPLE, "mine.py")
     words = ["evolve", "--workflow", "mine.py:Custom", "--generations", 30, *QUICK_FLAGS]

@@ -71,11 +71,12 @@ export async function table(root, signal, id, token) {
   const bringIntoView = (selector) => root.querySelector(selector)?.scrollIntoView({ block: "nearest" });
 
   function status() {
-    const { result, to_move, seat, forfeit } = position;
+    const { result, to_move, seat, forfeit, teams } = position;
     if (!result) return to_move === seat ? "Your turn" : `${name(to_move)} is ${position.seats[to_move].kind === "computer" ? "thinking" : "to move"}…`;
-    if (result.scores.length === 1) return `${forfeit === null ? "The end" : "Given up"}, with a score of ${number(result.scores[0])}.`;
+    if (teams.length === 1) return `${forfeit === null ? "The end" : "Given up"}, with a score of ${number(result.scores[0])}.`;
     const winners = result.wins.flatMap((share, n) => (share ? [n] : []));
-    const verdict = winners.length > 1 ? `${winners.map(name).join(" and ")} tie.` : winners[0] === seat ? "You win!" : `${name(winners[0])} wins.`;
+    const who = winners.map(name).join(" and "), isTie = !result.wins.includes(1);
+    const verdict = isTie ? `${who} tie.` : winners.includes(seat) ? "You win!" : `${who} ${winners.length > 1 ? "win" : "wins"}.`;
     return forfeit === null ? verdict : `${name(forfeit)} forfeits. ${verdict}`;
   }
 
