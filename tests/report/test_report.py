@@ -105,7 +105,7 @@ def test_runs_overlay_and_each_chart_is_a_picture(cli):
         (
             Coins,
             {"generations": 19, "recipe": "knime", "settings": {"top": 1, "mutation_rate": 0}},
-            ["No better", "Levelled off", "Diversity is gone"],
+            ["Worse", "Levelled off", "Diversity is gone"],
         ),
     ],
 )

@@ -129,7 +129,7 @@ def test_running_out_of_memory_is_not_remembered(monkeypatch):
 
 
 WIDE = """
-import resource, ludogen
+import pathlib, ludogen
 class Wide(ludogen.SimpleGame):
     name = "wide"
     def start(self, seats, luck): return 0, 0
@@ -139,11 +139,13 @@ class Wide(ludogen.SimpleGame):
     def scores(self, s): return s[1], 1
 ludogen.match(Wide, "random", "random", games=2)
 ludogen.load_game(Wide)._behaviour(2)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+# Not getrusage, whose peak begins at that of the process that started this one.
+print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024)
 """
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_a_game_with_ten_thousand_moves_takes_little_memory():
     assert int(subprocess.check_output([sys.executable, "-c", WIDE])) < 500
 
