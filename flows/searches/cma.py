@@ -8,7 +8,7 @@ import polars as pl
 
 from ... import Choices, Context, InputError, Reals, node, tasks
 from .distribution import DistributionWorkflow, as_generation, samples_among
-from .normal import Normal, into_cube, out_of_cube
+from .normal import Normal
 
 WARM_STEP_SHARE = 1 / 3
 """Of `initial_step`, when `--start-from` says where to look."""
@@ -66,7 +66,7 @@ def _load(context: Context) -> Normal:
 
 
 def _points(normal: Normal, context: Context) -> np.ndarray:
-    """This generation's samples, before they are mapped into the cube."""
+    """This generation's samples, before they are clipped to the cube."""
     return normal.sample(context.stream("cma"), context.recipe.population - 1)
 
 
@@ -74,9 +74,7 @@ def _points(normal: Normal, context: Context) -> np.ndarray:
 def sample_normal(context: Context) -> pl.DataFrame:
     """The distribution's mean, and a sample from it for each other place."""
     normal = _load(context)
-    mean, *samples = _from_cube(
-        into_cube(np.vstack([normal.mean, _points(normal, context)])), context
-    )
+    mean, *samples = _from_cube(np.vstack([normal.mean, _points(normal, context)]), context)
     return as_generation(mean, np.array(samples))
 
 
@@ -86,10 +84,11 @@ def update_normal(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     samples, normal = samples_among(players).sort("player_id"), _load(context)
     points, scored = _points(normal, context), _to_cube(tasks.genomes_of(samples), context)
     # A subclass may have changed the genes since they were drawn.
-    is_as_drawn = np.abs(into_cube(points) - scored) <= ROUNDING
-    points = np.where(is_as_drawn, points, out_of_cube(scored, near=points))
+    is_as_drawn = np.abs(points.clip(0, 1) - scored) <= ROUNDING
+    points = np.where(is_as_drawn, points, scored)
     if np.ptp(scored, axis=0).max() > MIN_SPREAD:
-        _save(normal.updated(points[samples["rank"].arg_sort()]), context)
+        ranked = normal.best_first(points, samples["rank"].to_numpy())
+        _save(normal.updated(ranked), context)
     return players.clone()
 
 
@@ -111,8 +110,7 @@ class CmaWorkflow(DistributionWorkflow):
         axes, step = int(_reals(context)[1].sum()), context.recipe.initial_step
         mean = np.full(axes, 0.5)
         if context.warm_start is not None:
-            mean = out_of_cube(_to_cube(context.warm_start[0], context), near=mean)
-            step *= WARM_STEP_SHARE
+            mean, step = _to_cube(context.warm_start[0], context), step * WARM_STEP_SHARE
         _save(Normal.around(mean, step), context)
 
     def sample(self, context: Context) -> pl.DataFrame:

@@ -1,7 +1,8 @@
 """The arithmetic of CMA-ES, with the parameters of Hansen's tutorial (arXiv:1604.00772).
 
-The distribution has no bounds. `into_cube` maps each of its points into the unit cube, so samples
-are never clipped or drawn again, which would bias the update and blow up its step size.
+The search is in the unit cube, but the distribution has no bounds. A sample outside is scored at
+the nearest point inside, and is ranked lower for how far out it lies (Hansen and others, 2009).
+The update sees the sample as it was drawn: a clipped one would bias it, and blow up its step size.
 """
 
 from dataclasses import dataclass
@@ -13,39 +14,13 @@ import numpy as np
 
 MAX_FULL_COVARIANCE = 100
 """With more axes, only each one's own variance is learnt (separable CMA-ES)."""
-BEND = 0.05
-"""`into_cube` leaves a point as it is, unless it comes this near to a face."""
+PENALTY = 1.5
+"""The populations' worth of places lost by a sample that is one deviation out along every axis.
+With less, the mean drifts off past a face. With more, it is slow to reach a corner."""
 MAX_DEVIATION = 1 / 3
-"""Along any axis. Wider samples would wrap round the cube, and tell nothing of the mean."""
+"""Along any axis. Wider samples would mostly lie outside the cube."""
 MAX_CONDITION = 1e14
 """The covariance's largest eigenvalue over its smallest. Beyond this, rounding takes over."""
-
-
-def into_cube(points: np.ndarray) -> np.ndarray:
-    """Hansen's boundary transformation: linear inside, quadratic at each face, and mirrored beyond.
-
-    An optimum on a face so becomes a smooth one, which CMA-ES approaches like any other.
-    """
-    folded, _ = _folded(points)
-    low, high = (folded + BEND) ** 2 / (4 * BEND), 1 - (1 + BEND - folded) ** 2 / (4 * BEND)
-    return np.select([folded < BEND, folded > 1 - BEND], [low, high], folded)
-
-
-def out_of_cube(inside: np.ndarray, near: np.ndarray) -> np.ndarray:
-    """The points that `into_cube` takes to these, on the same side of each mirror as `near`."""
-    inside = inside.clip(0, 1)
-    low, high = 2 * np.sqrt(BEND * inside) - BEND, 1 + BEND - 2 * np.sqrt(BEND * (1 - inside))
-    wanted = np.select([inside < BEND, inside > 1 - BEND], [low, high], inside)
-    folded, direction = _folded(near)
-    return near + direction * (wanted - folded)
-
-
-def _folded(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The points mirrored to lie within BEND of the cube, and -1 where that reverses an axis."""
-    width = 1 + 2 * BEND
-    turns, rest = np.divmod(points + BEND, width)
-    is_reversed = turns % 2 == 1
-    return np.where(is_reversed, width - rest, rest) - BEND, np.where(is_reversed, -1, 1)
 
 
 class _Rates(NamedTuple):
@@ -110,6 +85,12 @@ class Normal:
         noise = rng.standard_normal((count, len(self.mean)))
         return self.mean + self.step * self._times_covariance(noise, power=0.5)
 
+    def best_first(self, points: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        """The samples in order of rank, where those outside the cube have lost some places."""
+        outside = np.square(points - points.clip(0, 1)) / (self.step**2 * self._variances)
+        places = ranks.argsort().argsort() + PENALTY * len(points) * outside.mean(axis=1)
+        return points[places.argsort(kind="stable")]
+
     def updated(self, points: np.ndarray) -> Self:
         """The next distribution, from samples of this one, best first."""
         axes, rates = len(self.mean), _rates(len(self.mean), len(points))
@@ -144,13 +125,17 @@ class Normal:
 
     def narrowed(self) -> Self:
         """With no deviation above MAX_DEVIATION, and the covariance's scale moved into the step."""
-        variances = self.covariance if self.covariance.ndim == 1 else np.diag(self.covariance)
+        variances = self._variances
         deviations = np.minimum(self.step * np.sqrt(variances), MAX_DEVIATION)
         step = float(deviations.max())
         factors = deviations / step / np.sqrt(variances)
         covariance = self.covariance * self._outer_sum(factors[None], np.ones(1))
         path = self.covariance_path * factors
         return type(self)(self.mean, step, covariance, self.step_path, path, self.updates)
+
+    @property
+    def _variances(self) -> np.ndarray:
+        return self.covariance if self.covariance.ndim == 1 else np.diag(self.covariance)
 
     def _outer_sum(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The weighted sum of each row's outer product, in the covariance's shape."""
