@@ -8,8 +8,8 @@ from measuring import Ratio, ask_peer, seconds
 
 import ludogen
 from ludogen.games.farkle import TableProblem, TurnProblem
-from ludogen.runtime.scorer import Scorer
-from ludogen.runtime.workers import Threads, just_wait
+from ludogen.scoring.scorer import Scorer
+from ludogen.scoring.workers import Threads, just_wait
 
 TURNS = 200_000
 

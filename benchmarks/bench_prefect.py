@@ -11,7 +11,7 @@ from statistics import median
 from measuring import Ratio, seconds
 
 import ludogen
-from ludogen.runtime.prefect_settings import apply_defaults
+from ludogen.orchestration.settings import apply_defaults
 
 EMPTY_FLOW = ["-c", "from prefect import flow; flow(lambda: None, name='empty')()"]
 ITS_OWN_SERVER = {

@@ -101,3 +101,8 @@ class Dependencies:
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_trees"}
+
+
+def known_code(parts: Mapping[str, Dependencies | None]) -> dict[str, Dependencies]:
+    """Those parts of a job, such as its game or a player, that come from files."""
+    return {part: code for part, code in parts.items() if code}

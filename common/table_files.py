@@ -52,15 +52,12 @@ def _header_place(rows: Sequence[Sequence[str]], headings: Collection[str]) -> i
 
 def _read_delimited(path: Path, headings: Collection[str]) -> tuple[int, Rows]:
     """The number of rows above the header, and the rows from the header on."""
-    from clevercsv import Sniffer  # slow to import, and most commands read no table
-
     text = re.sub(r'\A\s*("?sep=."?\n)?', "", read_text(path, MAX_TABLE_BYTES), flags=re.IGNORECASE)
     lines = text.split("\n", MAX_TITLE_ROWS + 1)
     words = [re.findall(r"[\w -]+", line[:MAX_HEADER_LENGTH]) for line in lines]
     place = _header_place(words, headings)
-    # Only the header is sniffed, since decimal commas in the rows would mislead.
-    dialect = Sniffer().sniff(lines[place][:MAX_HEADER_LENGTH], delimiters=DELIMITERS)
-    delimiter = (dialect and dialect.delimiter) or ","
+    # The header alone decides, since decimal commas in the rows would mislead.
+    delimiter = max(DELIMITERS, key=re.sub(r'"[^"]*"', "", lines[place]).count)
     body = io.StringIO("\n".join(lines[place:]))
     try:
         return place, list(csv.reader(body, delimiter=delimiter, skipinitialspace=True))

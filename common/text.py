@@ -12,6 +12,17 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 MAX_DURATION = 1e12
 """In seconds. Python's own type for them ends not far beyond."""
 
+_UNITS = {
+    0.001: "ms|msecs?|milliseconds?",
+    1: "s|secs?|seconds?",
+    60: "m|mins?|minutes?",
+    3600: "h|hrs?|hours?",
+    86_400: "d|days?",
+    604_800: "w|wks?|weeks?",
+}
+"""By their seconds."""
+_AMOUNT = r"(\d+\.?\d*|\.\d+)"
+_SPAN = re.compile(rf"{_AMOUNT} ?({'|'.join(_UNITS.values())})(?![a-z])(?: and)? ?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_'’ ]\d{3})+")
 
 
@@ -43,10 +54,10 @@ def decode(raw: bytes, source: str, limit: int) -> str:
     """Decode what Notepad, Excel or a Unix editor saved, with plain line ends."""
     import chardet  # only when needed, so that commands start quickly
 
-    # Without a last line end, a closing é in cp1252 would pass for UTF-8 that was cut short.
-    sample = _within(raw, source, limit) + b"\n\n"
-    found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample))["encoding"]
-    text = raw.decode(found or "utf-8", errors="replace")  # to chardet, `BMI = 1` is a bitmap
+    found = chardet.detect(
+        _within(raw, source, limit), include_encodings=ENCODINGS, max_bytes=limit
+    )
+    text = raw.decode(found["encoding"] or "utf-8", errors="replace")
     if "\0" in text:
         raise InputError(f"{source} is not a text file. Save it as plain UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -75,23 +86,16 @@ def ungrouped(text: str) -> str:
 
 def as_seconds(span: str | float) -> float:
     """Read `8h`, `1h 30m`, `90 min` or a bare number of seconds."""
-    from timelength import English, FailureFlags, TimeLength
-
-    refusal = InputError(
-        f"{quoted(span)} is not a length of time. Write it like 8h, 1.5h, 1h30m or 45s."
-    )
-    text = " ".join(plain(str(span)).split())
-    if re.search(r"[^\w. ]|\d \d", text):  # 1:30, 1,500h and 1 30m could be read in two ways
-        raise refusal
-    strict = English(flags=FailureFlags.ALL & ~FailureFlags.DUPLICATE_SCALE)
-    try:
-        length = TimeLength(text, locale=strict).result
-    except (ValueError, OverflowError):  # from nan and inf
-        raise refusal from None
-    has_months = any(scale.scale >= strict.month.scale for _, scale in length.valid)
-    if not length.success or length.seconds <= 0 or has_months:
-        raise refusal
-    return length.seconds
+    text, seconds = " ".join(plain(str(span)).split()), 0.0
+    if re.fullmatch(_AMOUNT, text):
+        text += "s"
+    for amount, unit in _SPAN.findall(text):
+        seconds += float(amount) * next(n for n in _UNITS if re.fullmatch(_UNITS[n], unit))
+    if _SPAN.sub("", text) or not 0 < seconds < MAX_DURATION:
+        raise InputError(
+            f"{quoted(span)} is not a length of time. Write it like 8h, 1.5h, 1h30m or 45s."
+        )
+    return seconds
 
 
 def duration(seconds: float) -> str:

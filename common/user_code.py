@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from . import fingerprints
 from .dependencies import Dependencies
 from .errors import InputError, LudogenError, ProblemError, quoted, unknown
-from .settings import declared_rules
+from .settings import declared_rules, names_a_file
 from .text import as_path, read_text
 from .user_folders import folder_at, loaded_files, loaded_modules
 from .user_source import MAX_FILE_BYTES, syntax_of
@@ -49,6 +49,15 @@ def split(reference: str) -> tuple[Path, str]:
 def file_of(reference: str) -> Path:
     """The file in `file.py` or `file.py:Name`."""
     return as_path(re.sub(r"\s*:{1,2}\s*\w+$", "", reference.strip()))
+
+
+def file_named(name: object) -> Path | None:
+    """The user's file behind a problem, player, recipe, rules or plan; None for a built-in."""
+    if isinstance(name, str) and is_code(name):
+        return file_of(name).resolve()
+    if isinstance(name, str | Path) and names_a_file(name):
+        return as_path(str(name).strip()).resolve()
+    return None
 
 
 def fingerprint(reference: str) -> str:

@@ -12,8 +12,8 @@ import polars as pl
 from ..queries.names import literal
 from ..queries.runner import fetch
 from ..queries.saved_questions import script
-from ..runtime.playtest_result import Playtest
 from .drawing import COLOURS, FAINT, Figure, Layout, plot, tooltip
+from .playtest import Playtest
 
 BINS, MAX_MOVES = 30, 16
 ROW_HEIGHT, VARIANT_HEIGHT = 14, 12

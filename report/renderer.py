@@ -6,91 +6,63 @@ gigabytes of address space, as under `ulimit -v`. In a child, that costs only th
 
 import atexit
 import os
-import pickle
-import subprocess
-import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
+from ..common.children import Child, ChildDiedError
 from ..common.errors import LudogenError
 
-_SCRIPT = Path(__file__).with_name("renderer_process.py")
+_NO_FETCHING: dict[str, Any] = {"allowed_base_urls": []}
+_children: dict[int, Child] = {}
+"""By the id of their parent, so that a forked process does not share its parent's."""
+_lock = threading.Lock()
 
 
-class _Renderer:
-    def __init__(self) -> None:
-        self.forget()
-
-    def forget(self) -> None:
-        """Begin with no child. A forked process does so too, as it must not share its parent's."""
-        self._lock = threading.RLock()
-        self._child: subprocess.Popen[bytes] | None = None
-
-    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        """The child, which is started with these arguments unless it is running."""
-        with self._lock:
-            if self._child is None or self._child.poll() is not None:
-                self.stop()
-                self._child = subprocess.Popen(
-                    [sys.executable, "-P", _SCRIPT, *arguments],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                )
-            return self._child
-
-    def stop(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            with suppress(OSError), child:  # leaving the block closes the pipes, and waits
-                child.kill()
-
-    def call(self, function: str, source: Any, **options: Any) -> Any:
-        """What this function of `vl_convert` returns. Raise LudogenError if it fails."""
-        with self._lock:
-            try:
-                child = self.start()
-                assert child.stdin and child.stdout
-                pickle.dump((function, source, options), child.stdin)
-                child.stdin.flush()
-                result, error = pickle.load(child.stdout)
-            except (OSError, EOFError, pickle.UnpicklingError):
-                self.stop()
-                raise LudogenError(
-                    "The process that draws charts stopped. The usual cause is a limit on memory "
-                    "or address space, such as `ulimit -v`. Lift it, and draw again."
-                ) from None
-            except BaseException:
-                self.stop()  # or the next call would read this one's reply
-                raise
-        if error is not None:
-            raise LudogenError(f"A chart could not be drawn: {error}")
-        return result
+def _child() -> Child:
+    with _lock:
+        if (child := _children.get(os.getpid())) is None or not child.is_alive():
+            child = _children[os.getpid()] = Child(log=Child.NO_LOG)
+            atexit.register(child.stop)
+        return child
 
 
-_renderer = _Renderer()
-atexit.register(_renderer.stop)
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_renderer.forget)
+def _convert(function: str, source: Any, options: dict[str, Any]) -> Any:
+    import vl_convert
+
+    return getattr(vl_convert, function)(source, **options)
+
+
+def _render(function: str, source: Any, **options: Any) -> Any:
+    """What this function of `vl_convert` returns. Raise LudogenError if it fails."""
+    try:
+        return _child().call(_convert, function, source, options)
+    except (ChildDiedError, OSError):
+        raise LudogenError(
+            "The process that draws charts stopped. The usual cause is a limit on memory "
+            "or address space, such as `ulimit -v`. Lift it, and draw again."
+        ) from None
+    except LudogenError as error:
+        raise LudogenError(f"A chart could not be drawn: {error}") from None
 
 
 def warm_up() -> None:
     """Start the slow JavaScript engine beside other work. This returns at once, and never fails."""
-    with suppress(OSError):
-        _renderer.start("--warm-up")
+    if os.getpid() not in _children:
+        point = {"data": {"values": [{"x": 0}]}, "mark": "point"}
+        with suppress(OSError):
+            _child().submit(_convert, "vegalite_to_svg", point, _NO_FETCHING)
 
 
 def spec_to_svg(spec: dict[str, Any]) -> str:
     """A Vega-Lite chart as SVG. It may fetch nothing."""
-    return _renderer.call("vegalite_to_svg", spec, allowed_base_urls=[])
+    return _render("vegalite_to_svg", spec, **_NO_FETCHING)
 
 
 def vega_script() -> str:
     """Vega, Vega-Lite and `vegaEmbed`, as one script for a browser."""
-    return _renderer.call("javascript_bundle", None)
+    return _render("javascript_bundle", None)
 
 
 def svg_to_png(svg: str) -> bytes:
-    return _renderer.call("svg_to_png", svg, scale=2)
+    return _render("svg_to_png", svg, scale=2)

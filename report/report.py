@@ -16,11 +16,11 @@ from ..common.text import as_name
 from ..common.user_code import blaming_user_code
 from ..evolution.problem import Problem
 from ..queries.runner import RunNames, connect, in_scope, started_runs
-from ..runtime.playtest_result import read_playtest
 from ..store.export import output_path
 from ..store.run import Run
 from ..store.run_problem import builtin_problem
 from .next_commands import OwnCode
+from .playtest import read_playtest
 from .renderer import warm_up
 
 REPORT = "report.html"

@@ -3,7 +3,7 @@
 The names in `__all__` are public. docs/own-workflow.md lists each node's columns.
 """
 
-from ..runtime.tables import genomes_of, parent_genomes, stacked, with_genomes
+from ..engine.tables import genomes_of, parent_genomes, stacked, with_genomes
 from .crossover import cross_genes, label_parents
 from .evaluate import measure_fitness, replay_contenders
 from .initialise import random_players

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
+from ..engine.context import Context
+from ..engine.heredity import as_children, sources_after_crossover
+from ..engine.node import stock_node
+from ..engine.tables import PARENTAGE, PARENTS, column, labels, matrix, rows_of
 from ..evolution.streams import random_labels
-from ..runtime.context import Context
-from ..runtime.heredity import as_children, sources_after_crossover
-from ..runtime.node import stock_node
-from ..runtime.tables import PARENTAGE, PARENTS, column, labels, matrix, rows_of
 
 CUTS = {"one-point": 1, "two-point": 2}
 

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
+from ..engine.added_columns import adds_columns, problem_columns
+from ..engine.context import Context
+from ..engine.node import stock_node
 from ..evolution.problem_calls import FORBIDDEN, forbidden_by_luck
 from ..evolution.streams import trial_seed
-from ..runtime.added_columns import adds_columns, problem_columns
-from ..runtime.context import Context
-from ..runtime.node import stock_node
 
 
 @stock_node("Fitness", players=["genes"])

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from ..runtime.context import Context
-from ..runtime.heredity import as_copies
-from ..runtime.node import stock_node
+from ..engine.context import Context
+from ..engine.heredity import as_copies
+from ..engine.node import stock_node
 from .initialise import founders
 
 

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from ..runtime.context import Context
-from ..runtime.island_records import updated_records
-from ..runtime.loop import Loop
-from ..runtime.trace import derived
+from ..engine.context import Context
+from ..engine.island_records import updated_records
+from ..engine.loop import Loop
+from ..engine.trace import derived
 from .opponents import add_to_pool
 from .record import grade_champion, store_generation, top_mean
 from .select import parents_among

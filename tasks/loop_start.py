@@ -2,12 +2,12 @@
 
 import polars as pl
 
+from ..engine.context import Context
+from ..engine.island_records import stalled_islands
+from ..engine.loop import Loop
+from ..engine.node import stock_node
+from ..engine.tables import genes_as
 from ..evolution.problem import Contest
-from ..runtime.context import Context
-from ..runtime.island_records import stalled_islands
-from ..runtime.loop import Loop
-from ..runtime.node import stock_node
-from ..runtime.tables import genes_as
 from ..store.run import Run
 from .islands import migrate, migrates, restart_islands
 from .merge import assign_ids

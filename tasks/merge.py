@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from ..runtime.context import Context
-from ..runtime.node import stock_node
-from ..runtime.tables import CHILDREN, WORKING_COLUMNS
+from ..engine.context import Context
+from ..engine.node import stock_node
+from ..engine.tables import CHILDREN, WORKING_COLUMNS
 from ..store.tables import IDS_PER_GENERATION
 
 

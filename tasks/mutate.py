@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
+from ..engine.context import Context
+from ..engine.heredity import as_copies, with_mutations
+from ..engine.node import stock_node
+from ..engine.tables import CHILDREN, column, labels
 from ..evolution.streams import random_labels
-from ..runtime.context import Context
-from ..runtime.heredity import as_copies, with_mutations
-from ..runtime.node import stock_node
-from ..runtime.tables import CHILDREN, column, labels
 
 
 @stock_node("Joiner", parentage=["parent_a", "island"], parents=["player_id", "genes"])

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ..runtime.context import Context
-from ..runtime.node import stock_node
+from ..engine.context import Context
+from ..engine.node import stock_node
 
 _COLUMNS = ("player_id", "genes")
 

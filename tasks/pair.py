@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 
 from ..common.errors import ProblemError
+from ..engine.context import Context
+from ..engine.node import stock_node
+from ..engine.tables import PARENTAGE, RANKED
 from ..evolution.recipe import MAX_PARENTAGE
-from ..runtime.context import Context
-from ..runtime.node import stock_node
-from ..runtime.tables import PARENTAGE, RANKED
 
 
 def _check_size(rows: int, cause: str) -> None:

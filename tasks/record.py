@@ -5,14 +5,14 @@ import math
 import numpy as np
 import polars as pl
 
+from ..engine.added_columns import stored_columns
+from ..engine.context import Context
+from ..engine.heredity import Source, marked
+from ..engine.loop import Loop
+from ..engine.node import stock_node
+from ..engine.tables import column, genes_as, matrix
 from ..evolution.problem_calls import FORBIDDEN, exact_value, forbidden_by_luck, strategy_table
-from ..runtime.added_columns import stored_columns
-from ..runtime.context import Context
-from ..runtime.heredity import Source, marked
-from ..runtime.loop import Loop
-from ..runtime.node import stock_node
-from ..runtime.score_cost import NOISE_EVERY, NOISE_SAMPLE
-from ..runtime.tables import column, genes_as, matrix
+from ..scoring.cost import NOISE_EVERY, NOISE_SAMPLE
 from ..store.tables import GENERATIONS, GENOMES, RECOMBINATIONS
 
 

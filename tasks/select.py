@@ -10,13 +10,13 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ..common.errors import ProblemError
+from ..engine.added_columns import TIMES_SELECTED, added_columns, stored_columns
+from ..engine.context import Context
+from ..engine.heredity import as_copies
+from ..engine.node import stock_node
+from ..engine.tables import RANKED
+from ..engine.trace import derived
 from ..evolution.problem_calls import FORBIDDEN
-from ..runtime.added_columns import TIMES_SELECTED, added_columns, stored_columns
-from ..runtime.context import Context
-from ..runtime.heredity import as_copies
-from ..runtime.node import stock_node
-from ..runtime.tables import RANKED
-from ..runtime.trace import derived
 
 Draw = Callable[[np.ndarray, int], ArrayLike]
 """Takes the candidates' fitness, best first, and a count. Returns that many different indices."""

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from ..engine.context import Context
+from ..engine.node import stock_node
 from ..evolution.split_rule import COLUMNS, parse_rule
-from ..runtime.context import Context
-from ..runtime.node import stock_node
 
 
 @stock_node("Rule-based Row Splitter", parentage=COLUMNS)

@@ -9,7 +9,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from ludogen.app.cli.main import run
-from ludogen.runtime.prefect_settings import apply_defaults
+from ludogen.orchestration.settings import apply_defaults
 
 apply_defaults()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it would double each subprocess's start

@@ -16,7 +16,7 @@ from polars.testing import assert_frame_equal
 import ludogen
 from ludogen.games.farkle.moves import check_move, dice_left
 from ludogen.games.farkle.scoring import keeps_of
-from ludogen.runtime.prefect_settings import own_database
+from ludogen.orchestration.settings import own_database
 
 ROOT = Path(__file__).parents[1]
 LUDOGEN = [sys.executable, "-m", "ludogen"]
@@ -140,3 +140,8 @@ def task_edges():
         for sources in json.loads(inputs).values()
         for source in sources
     }
+
+
+def abort(*_):
+    """End this process as a crash would."""
+    os._exit(134)

@@ -12,11 +12,11 @@ from support import ROOT
 
 import ludogen
 from ludogen.app.cli.main import app
+from ludogen.engine import tables
+from ludogen.engine.checked_steps import CHECKS
 from ludogen.evolution.recipe import Recipe
 from ludogen.queries.saved_questions import questions
 from ludogen.queries.stored_views import view_files
-from ludogen.runtime import tables
-from ludogen.runtime.checked_steps import CHECKS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

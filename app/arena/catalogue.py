@@ -11,12 +11,12 @@ from typing import Any
 from ...common.errors import InputError, LudogenError, quoted, unknown
 from ...common.settings import presets, rules_folder
 from ...common.text import as_name
+from ...flows.tournament.standings import standings_document, standings_of
 from ...games.catalog import GAMES, load_game
 from ...games.farkle import Farkle
 from ...games.game import AnyGame, AnyPlayer
 from ...games.own_games import with_rules
-from ...runtime.players import game_of_run, holds_players, is_stored, load_player, pinned
-from ...runtime.results import standings_document, standings_of
+from ...players.loading import game_of_run, holds_players, is_stored, load_player, pinned
 from ...store.run import Run, stored_runs, undamaged, with_manifests
 
 # Farkle's solver takes time and memory in step with these, and anyone may ask for it.

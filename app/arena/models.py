@@ -9,8 +9,12 @@ from ...games.catalog import GAMES
 from ...games.cribbage import Play
 from ...games.game import Event
 from ...games.results import Result
-from ...runtime.arena_client import MAX_MOVE_SECONDS, MAX_NAME_LENGTH, MIN_MOVE_SECONDS
-from ...runtime.entrants import MAX_INVITE_LENGTH
+from ...players.arena_client import (
+    MAX_INVITE_LENGTH,
+    MAX_MOVE_SECONDS,
+    MAX_NAME_LENGTH,
+    MIN_MOVE_SECONDS,
+)
 
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)

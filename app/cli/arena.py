@@ -1,18 +1,15 @@
-"""`ludogen arena` and `ludogen tournament`."""
+"""`ludogen arena`."""
 
 import socket
 from contextlib import closing
 from ipaddress import ip_address
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from .options import Direct, GameRules, Json, MaybeWhole, Real, RunName, Runs, Seed, Threads, Whole
-from .output import err, out, print_json, print_table
-
-if TYPE_CHECKING:
-    from ...runtime.results import Standings
+from .options import Json, Runs, Whole
+from .output import err, out, print_json
 
 
 def arena(
@@ -82,85 +79,3 @@ def _network_addresses() -> list[str]:
         for each in interface
         if each.family == socket.AF_INET and not ip_address(each.address).is_loopback
     ]
-
-
-def tournament(
-    game: str | None = None,
-    /,
-    *entrant: str,
-    games: MaybeWhole = None,
-    seed: Seed = None,
-    run: RunName = None,
-    house: GameRules = GameRules(),  # noqa: B008
-    arena: str | None = None,
-    move_seconds: Real = 10,
-    threads: Threads = None,
-    direct: Direct = False,
-    runs: Runs = None,
-    json: Json = False,
-) -> None:
-    """A round robin with rotated seats and shared luck, rated by Bradley–Terry.
-
-    Parameters
-    ----------
-    game
-        Named as for match.
-    entrant
-        A player as for match; run:NAME@GENERATION; or remote:NAME, a program that joins the arena.
-    games
-        For each pair (default: 1,000, or 20 if anyone is remote).
-    arena
-        The running arena that remote entrants join (default: http://127.0.0.1:8000).
-    move_seconds
-        A remote entrant that takes longer over a move forfeits that game (default: 10).
-    """
-    from ...flows.tournament import run_tournament
-    from ...runtime.results import standings_document
-    from ...runtime.tournament_plan import TournamentRequest, plan_tournament
-    from .jobs import run_job
-
-    request = TournamentRequest(
-        game=game,
-        entrants=entrant,
-        games=games,
-        seed=seed,
-        run=run,
-        rules=house.rules,
-        arena=arena,
-        move_seconds=move_seconds,
-        threads=threads,
-        runs=runs,
-        changes=house.changes(),
-    )
-    plan = plan_tournament(request)
-    advice = "run the same command again" + ("." if run else f", with --run {plan.run.name}")
-    standings = run_job(
-        "tournament",
-        plan.run.name,
-        lambda: run_tournament(plan),
-        direct=direct,
-        resume=lambda: advice if plan.run.exists() else None,
-    )
-    if json:
-        print_json(standings_document(standings))
-    else:
-        _print_standings(standings)
-
-
-def _print_standings(standings: "Standings") -> None:
-    """The ratings, with a column of win rates against each entrant."""
-    import polars as pl
-
-    def percent(rate: float | None) -> str:
-        return "" if rate is None else f"{rate:.1%}"
-
-    against = [
-        pl.Series(f"v {place}", list(map(percent, rates)))
-        for place, rates in enumerate(zip(*standings.win_matrix, strict=True), 1)
-    ]
-    rounded = pl.col("rating", "low", "high").round().cast(int)
-    table = standings.ratings.drop("win_rate").with_columns(rounded, *against)
-    out.print(f"Tournament {standings.run}. A lead of 100 wins 64% of games; intervals are 95%.\n")
-    print_table(table.with_row_index("", 1))
-    for note in standings.notes:
-        out.print(note)

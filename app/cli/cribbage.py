@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import App, Parameter
 
 from ...common.commands import command
-from ...common.key_values import read_grid, read_settings
+from ...common.key_values import read_settings
 from ...common.text import as_name
+from ...flows.sweep_nets.request import NetSweepRequest
+from .flags import takes
 from .options import (
     Direct,
-    Grid,
     Json,
     MaybeWhole,
     PlayerName,
     Rule,
     Runs,
-    Settings,
-    Threads,
 )
 from .output import err, out, print_json, print_saved, print_table
 from .train import train_command
@@ -208,7 +207,7 @@ def grade(player: PlayerName, /, *, runs: Runs = None, json: Json = False) -> No
     """A player's exact mean hand over all deals."""
     from ...common.user_code import blaming_user_code
     from ...games.cribbage import Cribbage, grade
-    from ...runtime.players import load_player
+    from ...players.loading import load_player
 
     with blaming_user_code():
         graded = grade(load_player(Cribbage(), player, runs=runs))
@@ -223,56 +222,31 @@ def grade(player: PlayerName, /, *, runs: Runs = None, json: Json = False) -> No
 
 
 @cribbage.command
+@takes(NetSweepRequest)
 def sweep(
+    request: NetSweepRequest,
     *,
-    grid: Grid = None,
-    seeds: str | None = None,
-    plan: str | None = None,
-    name: str | None = None,
-    settings: Settings = None,
-    threads: Threads = None,
-    plot: Path | None = None,
+    plot: Annotated[
+        Path | None,
+        Parameter(help="The learning curves' .png or .svg (default: in the folder of runs)."),
+    ] = None,
     direct: Direct = False,
-    runs: Runs = None,
     json: Json = False,
 ) -> None:
-    """Train nets to discard in many ways, and rank them. The same command resumes it.
-
-    With no options it varies one choice at a time. The settings are encoding, kind, layers,
-    transfer, trainer, signal, iterations, rounds and deals.
-
-    Parameters
-    ----------
-    seeds
-        The seeds for each point, such as 1-5 (default: 0).
-    plan
-        A TOML file of settings, variants and a grid.
-    name
-        The start of each run's name.
-    plot
-        Where to save the learning curves, as .png or .svg (default: in the folder of runs).
-    """
-    from ...flows.sweep_nets import run_net_sweep
+    from ...flows.sweep_nets.flow import JOB
     from ...report.drawing import PICTURES
     from ...report.report import warning_if_undrawn, write_report
-    from ...runtime.net_sweep_plan import plan_net_sweep
     from ...store.export import output_path
-    from .jobs import run_job
+    from ...store.run import store_folder
+    from .jobs import how_to_resume, run_job
 
-    made = plan_net_sweep(
-        plan=plan,
-        grid=read_grid(grid),
-        seeds=seeds,
-        name=name,
-        settings=read_settings(settings),
-        threads=threads,
-        runs=runs,
-    )
-    picture = output_path(plot or made.runs / f"{made.name}.png", PICTURES)
-    ranking = run_job("sweep-nets", made.name, lambda: run_net_sweep(made), direct=direct)
+    plan, runs = JOB.plan(request), request.runs
+    picture = output_path(plot or store_folder(runs) / f"{plan.name}.png", PICTURES)
+    resume = how_to_resume(request, "cribbage", "sweep", "--name", plan.name)
+    ranking = run_job(JOB, plan, direct=direct, resume=resume)
     with warning_if_undrawn(picture):
         write_report(ranking["run"].to_list(), picture, chart="learning", runs=runs)
     print_table(ranking if json else ranking.drop("run", "optimum"), json)
     if picture.exists():
         err.print(f"\nLearning curves: {picture}")
-    err.print(f"In SQL: {command('sql', 'FROM training', '--run', made.name, runs=runs)}")
+    err.print(f"In SQL: {command('sql', 'FROM training', '--run', plan.name, runs=runs)}")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -10,17 +10,14 @@ from cyclopts import App, Parameter
 
 from ...common.errors import InputError
 from ...common.key_values import read_settings
+from ...flows.train.request import TrainRequest
+from .flags import takes
 from .options import (
     Direct,
     Json,
     MaybeWhole,
     PlayerName,
-    Rounds,
-    RunName,
     Runs,
-    Seed,
-    Settings,
-    TimeLimit,
     Whole,
 )
 from .output import out, print_json, print_saved, print_table
@@ -49,7 +46,7 @@ class House:
 
     def game(self, players: Sequence[str] = (), runs: Path | None = None) -> "Farkle":
         """With no --rules, a stored player brings its own."""
-        from ...runtime.players import game_for
+        from ...players.loading import game_for
 
         return cast(
             "Farkle", game_for("farkle", self.rules, players, runs, read_settings(self.rule))
@@ -225,7 +222,7 @@ def grade(
     from ...common.user_code import blaming_user_code
     from ...games.farkle import as_strategy, mistakes, solve_turn, turn_value
     from ...games.farkle.game_solver import why_turns_not_exact
-    from ...runtime.players import load_player
+    from ...players.loading import load_player
 
     game = house.game([player], runs)
     with blaming_user_code():
@@ -287,43 +284,38 @@ def card(
 
 
 @farkle.command
+@takes(TrainRequest, leave_out=["game"])
 def train(
+    request: TrainRequest,
     *,
     reward: Annotated[str | None, Parameter(help="shaped (the default), or win.")] = None,
-    rounds: Rounds = None,
     against: Annotated[str, Parameter(help="Whom to compare it with (default: naive).")] = "naive",
     games: Annotated[
         MaybeWhole, Parameter(help="Games of comparison (default: 200,000).")
     ] = 200_000,
-    house: House = STANDARD,
-    seed: Seed = None,
-    run: RunName = None,
-    settings: Settings = None,
-    time_limit: TimeLimit = None,
     direct: Direct = False,
-    runs: Runs = None,
     json: Json = False,
 ) -> None:
     """Train a deep Q player, then compare it with another on games that it has never seen."""
     from ...common.user_code import blaming_user_code
-    from ...flows.match import match
+    from ...flows.match.flow import match
+    from ...flows.match.plan import MAX_GAMES
     from ...games.farkle.advice import turn_scores
+    from ...players.loading import game_for, load_player
     from ...report.drawing import Layout, save_picture, svg_of
     from ...report.play_charts import lines_chart
     from ...report.report import warning_if_undrawn
-    from ...runtime.match_plan import MAX_GAMES
-    from ...runtime.players import game_for, load_player
     from ...store.export import save_table
-    from .play import match_document, print_match
+    from .match import match_document, print_match
     from .train import print_trained, train_and_plot
 
     # A bad opponent is refused now, not after the training.
-    load_player(house.game(), against, runs=runs)
-    rules: Any = house.game().rules if house.rule else house.rules
+    runs = request.runs
+    load_player(game_for("farkle", request.rules, [], runs, request.rule or {}), against, runs=runs)
     if not 1 <= (games := games or 0) <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games:,}.")
-    chosen = read_settings(settings) | ({"reward": reward} if reward else {})
-    trained = train_and_plot("farkle", rules, chosen, rounds, seed, run, time_limit, direct, runs)
+    settings = dict(request.settings or {}) | ({"reward": reward} if reward else {})
+    trained = train_and_plot("farkle", replace(request, settings=settings), direct)
     game, folder = game_for("farkle", None, [trained.player], runs), trained.folder
     players = {name: load_player(game, name, runs=runs) for name in (trained.player, against)}
     with blaming_user_code():

@@ -8,26 +8,28 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
+from ... import __version__
 from ...common.errors import InputError, LudogenError
 from ...common.notices import LOGGER
-from .arena import arena, tournament
+from .arena import arena
 from .cribbage import cribbage
 from .evolve import check, evolve
 from .farkle import farkle
 from .kingdomino import kingdomino
 from .lab import lab
+from .match import match
 from .output import err
-from .play import match, play
+from .play import play
 from .playtest import playtest
 from .questions import query, sql
 from .serve import serve
 from .solve import solve
 from .store import export, report, runs
 from .sweep import sweep
+from .tournament import tournament
 
 EXIT_ERROR = 2
 # As a shell reports a death by a signal: 128 and the signal's number.
@@ -38,7 +40,7 @@ app = App(
     name="ludogen",
     help="Breed strategies for tabletop games, and grade them against any known optimum.",
     help_epilogue="Any command takes --cache FOLDER (or LUDOGEN_CACHE) for solved tables.",
-    version=lambda: version("ludogen"),
+    version=__version__,
     default_parameter=Parameter(negative=(), show_default=False),
 )
 COMMANDS = (

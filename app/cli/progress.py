@@ -8,7 +8,7 @@ from typing import Any
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from ...common.text import duration
-from ...runtime.watcher import Watcher, headline, watching
+from ...engine.watcher import Watcher, headline, watching
 from .output import err
 
 LINE_SECONDS = 10

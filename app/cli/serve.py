@@ -5,49 +5,37 @@ import shlex
 import shutil
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...common.commands import command as lab_command
 from ...common.errors import InputError
-from ...common.key_values import read_settings
-from .options import (
-    Dask,
-    Json,
-    MaybeWhole,
-    Runs,
-    Settings,
-    Threads,
-    Whole,
-)
+from ...flows.evolve.request import EvolveRequest
+from .flags import takes
+from .options import Json, MaybeWhole, Whole
 from .output import err, out, print_json
 
 NIGHTLY_GENERATIONS = 100
 UNTIL_THE_LIMIT = 1_000_000
 
 
+@takes(EvolveRequest, leave_out=["generations", "budget", "branch"], only_flags=True)
 def serve(
+    request: EvolveRequest,
     *,
     port: Whole = 4200,
     cron: str = "0 2 * * *",
     timezone: str | None = None,
     run: str = "nightly",
-    problem: str | None = None,
-    recipe: str | None = None,
-    workflow: str | None = None,
-    rules: str | None = None,
-    seed: MaybeWhole = None,
-    settings: Settings = None,
     more: MaybeWhole = None,
-    time_limit: str | None = None,
     allow: list[str] | None = None,
     arena: str | None = None,
-    threads: Threads = None,
-    dask: Dask = None,
-    runs: Runs = None,
     json: Json = False,
 ) -> None:
     """Start Prefect's server and UI, deploy the flows, and extend a run every night.
+
+    The flags that it shares with evolve describe the nightly run.
 
     Parameters
     ----------
@@ -59,57 +47,36 @@ def serve(
         The schedule's time zone, such as Europe/Berlin (default: this machine's).
     run
         The run that each night extends (default: nightly).
-    problem
-        The nightly run's problem, as for evolve.
-    recipe
-        The nightly run's recipe.
-    workflow
-        The nightly run's workflow, as FILE.py:Name.
-    rules
-        The nightly run's rules.
-    seed
-        The nightly run's seed.
     more
         Generations to add each night (default: 100, or as many as --time-limit allows).
-    time_limit
-        Stop each night's work cleanly after this long, such as 6h.
     allow
         A file of yours that launched runs may name. May be repeated.
     arena
         The arena that a tournament's remote entrants join (default: http://127.0.0.1:8000).
     """
-    from ...runtime.prefect_settings import apply_defaults
+    from ...orchestration.settings import apply_defaults
 
     apply_defaults()
-    from ...flows.evolve import plan_evolution
-    from ...runtime.plan import Request
-    from ...runtime.serving import Serving, file_named
-    from ...runtime.workers import check_workers
+    from ...common.user_code import file_named
+    from ...flows.evolve.flow import JOB
+    from ...flows.job import named_files
+    from ...orchestration.serving import Serving
+    from ...scoring.pools import check_workers
     from ...store.run import store_folder
-    from .. import deployer
     from ..ports import free_port
-    from ..schedule import nightly
-    from ..server import configured_url, own_server
+    from ..serve import deployer
+    from ..serve.schedule import nightly
+    from ..serve.server import configured_url, own_server
 
     if more is None:
-        more = UNTIL_THE_LIMIT if time_limit else NIGHTLY_GENERATIONS
-    each_night = {
-        "problem": problem,
-        "recipe": recipe,
-        "workflow": workflow,
-        "rules": rules,
-        "seed": seed,
-        "run": run,
-        "more": more,
-        "time_limit": time_limit,
-        "settings": read_settings(settings) or None,
-    }
-    each_night = {key: value for key, value in each_night.items() if value is not None}
-    store = store_folder(runs)
+        more = UNTIL_THE_LIMIT if request.time_limit else NIGHTLY_GENERATIONS
+    store, threads, dask = store_folder(request.runs), request.threads, request.dask
+    request = replace(request, run=run, more=more, runs=store)
+    each_night = request.given(local=False)
     check_workers(threads, dask)
     if schedule := nightly(cron, timezone, each_night):
-        plan_evolution(Request(**each_night, runs=store))  # a mistake should not wait until 2 a.m.
-    files = [file for name in (problem, recipe, workflow, rules) if (file := file_named(name))]
+        JOB.plan(request)  # a mistake should not wait until 2 a.m.
+    files = list(named_files(request).values())
     for name in allow or ():
         files.append(file_named(name) or Path(name))
         if not files[-1].is_file():

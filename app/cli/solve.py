@@ -2,18 +2,18 @@
 
 from dataclasses import asdict
 
-from .options import GameName, GameRules, Json, MaybeWhole, Runs
+from ...flows.parameters import GameRequest
+from .flags import takes
+from .options import Json, MaybeWhole
 from .output import out, print_json
 
 
+@takes(GameRequest)
 def solve(
-    game: GameName,
-    /,
+    request: GameRequest,
     *,
     player: str | None = None,
     seats: MaybeWhole = None,
-    house: GameRules = GameRules(),  # noqa: B008
-    runs: Runs = None,
     json: Json = False,
 ) -> None:
     """Solve a game with nothing hidden, for one or two seats or teams, and give its exact value.
@@ -25,11 +25,10 @@ def solve(
     seats
         How many play (default: 2, or as near as the game allows).
     """
-    from ...runtime.players import game_for
-    from ...runtime.solving import solve
+    from ...flows.job import requested_game
+    from ...flows.solve import solve
 
-    chosen_game = game_for(game, house.rules, [player], runs, house.changes())
-    solved = solve(chosen_game, player=player, seats=seats, runs=runs)
+    solved = solve(requested_game(request, [player]), player=player, seats=seats, runs=request.runs)
     if json:
         print_json(asdict(solved))
         return

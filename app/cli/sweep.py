@@ -1,100 +1,41 @@
 """`ludogen sweep`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from ...common.commands import command
-from ...common.key_values import read_grid, read_settings
-from .options import (
-    Dask,
-    Direct,
-    Grid,
-    Json,
-    MaybeWhole,
-    OwnWorkflow,
-    Rule,
-    Runs,
-    Settings,
-    Threads,
-)
+from ...flows.sweep.request import SweepRequest
+from .flags import takes
+from .options import Direct, Json
 from .output import err, print_saved, print_table
 
+Drawing = Annotated[
+    Path | None,
+    Parameter(
+        help="Also save the report (.html), or its chart of value against trials (.png, .svg)."
+    ),
+]
 
+
+@takes(SweepRequest)
 def sweep(
-    problem: str | None = None,
-    /,
-    *,
-    grid: Grid = None,
-    seeds: str | None = None,
-    plan: str | None = None,
-    name: str | None = None,
-    recipe: str | None = None,
-    workflow: OwnWorkflow = None,
-    rules: str | None = None,
-    rule: Rule = None,
-    generations: MaybeWhole = None,
-    settings: Settings = None,
-    time_limit: str | None = None,
-    threads: Threads = None,
-    dask: Dask = None,
-    direct: Direct = False,
-    out: Path | None = None,
-    runs: Runs = None,
-    json: Json = False,
+    request: SweepRequest, *, out: Drawing = None, direct: Direct = False, json: Json = False
 ) -> None:
-    """Evolve every point of a grid of settings with every seed. The same command resumes it.
-
-    Parameters
-    ----------
-    problem
-        What to evolve, as for evolve.
-    grid
-        Values to try, as KEY=A,B,C, for a setting, recipe, rules or rule.NAME. May be repeated.
-    seeds
-        The seeds for each point, such as 1-5 or 1,2,7 (default: 0).
-    plan
-        A TOML file of settings, variants and a grid, or a shipped one: knime-gap.
-    name
-        The start of each run's name (default: made from the other options).
-    recipe
-        The recipe that the grid varies (default: refined).
-    rules
-        A preset or a TOML file.
-    generations
-        How many generations each run should hold.
-    time_limit
-        Stop the whole sweep cleanly after this long, such as 8h.
-    out
-        Also save the report (.html), or its chart of value against trials (.png or .svg).
-    """
-    from ...flows.evolve import plan_evolution
-    from ...flows.sweep import run_sweep
+    from ...flows.sweep.flow import JOB
+    from ...flows.sweep.results import by_variant
     from ...report.report import DRAWINGS, write_comparison
-    from ...runtime.plan import Request
-    from ...runtime.results import by_variant
-    from ...runtime.sweep_plan import requests_of
     from ...store.export import output_path
-    from .jobs import run_job
+    from .jobs import how_to_resume, run_job
 
-    base = Request(
-        problem=problem,
-        recipe=recipe,
-        workflow=workflow,
-        rules=rules,
-        generations=generations,
-        settings=read_settings(settings),
-        time_limit=time_limit,
-        threads=threads,
-        dask=dask,
-        runs=runs,
-        rule=read_settings(rule),
-    )
     if out:
         output_path(out, DRAWINGS)
-    requests = requests_of(base, plan, read_grid(grid), seeds, name)
-    for request in requests:
-        plan_evolution(request)  # bad input is refused before any server starts
-    title = requests[0].sweep or ""
-    results = run_job("sweep", title, lambda: run_sweep(requests), direct=direct)
+    plan, runs = JOB.plan(request), request.runs
+    title = plan.name
+    results = run_job(
+        JOB, plan, direct=direct, resume=how_to_resume(request, "sweep", "--name", title)
+    )
     print_table(results if json else by_variant(results), json)
     if out and results["value"].count():
         print_saved(

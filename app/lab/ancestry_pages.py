@@ -8,13 +8,13 @@ import polars as pl
 from ...common.errors import InputError, LudogenError
 from ...common.user_code import blaming_user_code
 from ...evolution.problem_calls import card_tables, description_of
+from ...players.loading import game_of_run, holds_players
 from ...queries.family import LATER_GENERATIONS, Relative, family_of
 from ...queries.runner import connect, fetch
 from ...queries.saved_questions import script
 from ...report.charts import gene_number
 from ...report.drift_charts import drift, founder_generations, founders, gene_drift
 from ...report.family_chart import ancestry_sql, lifetime
-from ...runtime.players import game_of_run, holds_players
 from ...store.export import gene_table
 from ...store.run import Run
 from ...store.tables import generation_of

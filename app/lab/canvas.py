@@ -5,10 +5,10 @@ from typing import Any, get_args
 import polars as pl
 
 from ...common.errors import InputError, LudogenError, unknown
+from ...engine.replay_loop import LAST_BREEDING_NODE
+from ...engine.trace import NodeTables
 from ...evolution.recipe import Recipe
 from ...report.workflow import edges_of, names_of, nodes_sql
-from ...runtime.replay_loop import LAST_BREEDING_NODE
-from ...runtime.trace import NodeTables
 from ...store.export import gene_table
 from ...store.run import Run
 from .documents import Document, table_document

@@ -1,19 +1,19 @@
-"""Starting changed runs. Each is a `ludogen evolve --branch` in a process of its own."""
+"""Starting changed runs. Each is a branch of a stored run, and is bred in a process of its own."""
 
-import subprocess
-import sys
-import tempfile
+import signal
 import threading
 import time
 from collections.abc import Mapping
+from concurrent.futures import Future
 from itertools import count
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
+from ...common.children import Child, ChildDiedError
 from ...common.commands import command
 from ...common.errors import InputError
-from ...flows.evolve import plan_evolution
-from ...runtime.plan import Request
+from ...flows.evolve.flow import JOB as EVOLVE
+from ...flows.evolve.request import EvolveRequest
 from ...store.run import Run
 from .own_files import OwnFiles
 
@@ -26,10 +26,14 @@ MAX_STEM = 56
 
 
 class _Launch(NamedTuple):
-    process: subprocess.Popen[bytes]
-    errors: IO[bytes]
-    code: list[str]
-    """The words that name the user's own files."""
+    request: EvolveRequest
+    child: Child
+    ending: Future[None]
+
+
+def _evolve_until_stopped(request: EvolveRequest) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it stops as on Ctrl-C
+    EVOLVE.do(request)
 
 
 class Launches:
@@ -52,42 +56,26 @@ class Launches:
             run = Run(name or self._fresh_name(original), self._store)
             if self._is_taken(run):
                 raise InputError(f"There is a run named {run.name} already. Pick another name.")
-            branch = f"{original.name}@{generation}"
-            plan_evolution(
-                Request(
-                    problem=code.problem,
-                    workflow=code.workflow,
-                    branch=branch,
-                    settings=settings,
-                    start_from=sources,
-                    run=run.name,
-                    runs=self._store,
-                )
+            request = EvolveRequest(
+                problem=code.problem,
+                workflow=code.workflow,
+                branch=f"{original.name}@{generation}",
+                settings=dict(settings),
+                start_from=sources,
+                run=run.name,
+                runs=self._store,
             )
-            own = [code.problem] if code.problem else []
-            own += ["--workflow", code.workflow] if code.workflow else []
-            flags = [f"--set={key}={value}" for key, value in settings.items()]
-            flags += [f"--start-from={source}" for source in sources]
-            launch = self._launch(run, own, [f"--branch={branch}", *flags])
+            EVOLVE.plan(request)
+            child = Child(log=Child.NO_LOG)
+            ending = child.submit(_evolve_until_stopped, request)
+            ending.add_done_callback(lambda _: child.stop())
+            self._launches[run.name] = _Launch(request, child, ending)
         deadline = time.monotonic() + START_SECONDS
         while not run.progress_file.exists() and time.monotonic() < deadline:
-            if launch.process.poll() is not None and not run.progress_file.exists():
+            if ending.done() and not run.progress_file.exists():
                 raise InputError(self.failure(run.name) or "The run ended before it began.")
             time.sleep(0.05)
         return run
-
-    def _launch(self, run: Run, own: list[str], flags: list[str]) -> _Launch:
-        errors = tempfile.TemporaryFile()  # noqa: SIM115 (it is read for as long as the lab is open)
-        place = [f"--run={run.name}", f"--runs={self._store}"]
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ludogen", "evolve", *own, *flags, *place, "--direct"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            start_new_session=True,  # so that Ctrl-C reaches it once, through the lab
-        )
-        self._launches[run.name] = _Launch(process, errors, own)
-        return self._launches[run.name]
 
     def _is_taken(self, run: Run) -> bool:
         return run.exists() or run.name in self.running()
@@ -98,32 +86,27 @@ class Launches:
 
     def running(self) -> list[str]:
         launches = list(self._launches.items())
-        return [name for name, launch in launches if launch.process.poll() is None]
+        return [name for name, launch in launches if not launch.ending.done()]
 
     def failure(self, name: str) -> str | None:
         """The error that a run which the lab started has ended with."""
-        if not (launch := self._launches.get(name)) or launch.process.poll() is None:
-            return None
-        launch.errors.seek(0)
-        return launch.errors.read().decode(errors="replace").partition("Error: ")[2].strip() or None
+        launch = self._launches.get(name)
+        error = launch.ending.exception() if launch and launch.ending.done() else None
+        return None if error is None or isinstance(error, ChildDiedError) else str(error)
 
     def resume_command(self, name: str) -> str:
-        return command("evolve", *self._launches[name].code, "--run", name, runs=self._store)
+        request = self._launches[name].request
+        own = [str(request.problem)] if request.problem else []
+        own += ["--workflow", str(request.workflow)] if request.workflow else []
+        return command("evolve", *own, "--run", name, runs=self._store)
 
     def stop(self, name: str) -> None:
-        """As Ctrl-C would. Its finished generations stay."""
+        """Stop a run as Ctrl-C would. Its finished generations stay."""
         if name not in self.running():
             raise InputError(f"The lab is not running {name}. Stop it where it was started.")
-        process = self._launches[name].process
-        process.terminate()
-        try:
-            process.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+        self._launches[name].child.stop(STOP_SECONDS)
+        self._launches[name].ending.exception()  # waits until it no longer counts as running
 
     def close(self) -> None:
         for name in self.running():
             self.stop(name)
-        for launch in self._launches.values():
-            launch.errors.close()

@@ -8,12 +8,12 @@ from ...common import user_code
 from ...common.errors import InputError
 from ...common.text import as_path
 from ...evolution.problem import Problem
-from ...flows.evolve import Workflow
+from ...flows.evolve.warm_start import same_genes
+from ...flows.evolve.workflow import Workflow
 from ...games.catalog import load_problem
 from ...games.game import Game
 from ...games.own_games import installed_games
 from ...report.next_commands import OwnCode
-from ...runtime.warm_start import same_genes
 from ...store.manifest import Manifest
 from ...store.run import Run
 from ...store.run_problem import builtin_problem

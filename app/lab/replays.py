@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...common.errors import InputError, unknown
 from ...common.text import duration
-from ...flows.replay import Replay, replay
-from ...runtime.trace import NodeTables
+from ...engine.trace import NodeTables
+from ...flows.evolve.replay import Replay, replay
 from ...store.run import Run
 from .own_files import OwnFiles
 

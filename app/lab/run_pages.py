@@ -13,9 +13,9 @@ from ...report.diagnosis import diagnose
 from ...report.next_commands import NextCommands
 from ...report.page import RUN_COLUMNS, variant_rows
 from ...report.play_charts import learning
+from ...report.playtest import read_playtest
 from ...report.playtest_charts import playtest_charts
 from ...report.progress_charts import ProgressCharts
-from ...runtime.playtest_result import read_playtest
 from ...store.listing import listed
 from ...store.run import Run, stored_runs
 from .documents import Document, figure_document, table_document

@@ -1,16 +1,13 @@
 """The child process that answers the browser's SQL. `sql_workers.py` watches it from outside."""
 
 import json
-import signal
 import time
 import warnings
-from contextlib import suppress
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import polars as pl
 
-from ...common.errors import InputError, LudogenError
+from ...common.errors import InputError
 from ...queries.connection import Seal
 from ...queries.runner import connect, fetch, in_scope, too_much
 from ...store.export import as_csv
@@ -24,18 +21,16 @@ MAX_ROWS, MAX_CSV_ROWS = 10_000, 1_000_000
 MAX_RESULT_MEGABYTES, MAX_CSV_MEGABYTES = 10, 200
 
 
-def answer_queries(pipe: Connection, store: Path) -> None:
-    """Reply to each query with its result, or with an error, until the pipe closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the lab, which then ends this
-    with suppress(EOFError, OSError):
-        while True:
-            query, wants_csv = pipe.recv()
-            try:
-                pipe.send(_answer(query, store, wants_csv))
-            except LudogenError as error:
-                pipe.send(error)
-            except pl.exceptions.PolarsError as error:
-                pipe.send(InputError(f"The result cannot be shown: {error}"))
+def warm_up() -> None:
+    """Do nothing. A process that is sent this call has imported all that a query needs."""
+
+
+def answer_query(query: str, store: Path, wants_csv: bool) -> str:
+    """The result as CSV, or as a JSON document."""
+    try:
+        return _answer(query, store, wants_csv)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"The result cannot be shown: {error}") from None
 
 
 def _answer(query: str, store: Path, wants_csv: bool) -> str:

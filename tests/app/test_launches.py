@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from ludogen import InputError
-from ludogen.runtime import launch_form
-from ludogen.runtime.serving import Serving
+from ludogen.flows import launch_form
+from ludogen.orchestration.serving import Serving
 
 
 @pytest.mark.parametrize("sent", [2000, "2000", " 2,000 ", "2000.0"])
@@ -83,7 +83,7 @@ def test_a_worker_takes_no_store_that_it_would_delete(monkeypatch):
 def test_a_launch_cannot_change_a_workers_environment(monkeypatch):
     deployed = {"env": {"LUDOGEN_ALLOW": "mine.py"}}
     client = SimpleNamespace(read_deployment=lambda _: SimpleNamespace(job_variables=deployed))
-    monkeypatch.setattr("ludogen.runtime.serving.get_client", lambda **_: nullcontext(client))
+    monkeypatch.setattr("ludogen.orchestration.serving.get_client", lambda **_: nullcontext(client))
 
     def launch(variables):
         Serving.of(SimpleNamespace(work_pool_name="pool", deployment_id=1, job_variables=variables))

@@ -13,6 +13,7 @@ from served import Api, family, grows, serving
 from support import ROOT, launch, wait_until
 
 from ludogen.app.ports import free_port
+from ludogen.common.children import Child
 from ludogen.store.run import Run
 
 pytestmark = pytest.mark.slow
@@ -40,10 +41,9 @@ class Server:
         self.settings = {"PREFECT_HOME": str(home), "PREFECT_SERVER_API_AUTH_STRING": PASSWORD}
 
     def start(self):
-        command = [sys.executable, "-m", "ludogen.app.server_process", str(self.port), "full"]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, env=os.environ | self.settings
-        )
+        self.child = Child(environment=self.settings)
+        self.child.submit("ludogen.app.serve.server_process:run_server", self.port, False)
+        self.process = self.child.process
         wait_until(self.answers, 180, pause=0.5)
 
     def answers(self):
@@ -51,8 +51,7 @@ class Server:
             return self.api.get("/health").is_success
 
     def kill(self):
-        with self.process:
-            self.process.kill()
+        self.child.stop()
 
 
 @pytest.fixture(scope="module")

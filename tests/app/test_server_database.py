@@ -12,7 +12,7 @@ SERVED = "ludogen.flows.deployments.evolve"
 @pytest.fixture
 def prepared(tmp_path):
     """Makes a prefect.db with these flows, and returns the database that a server would use."""
-    from ludogen.app import server_database
+    from ludogen.app.serve import server_database
 
     newest, older, *_ = server_database._migrations().walk_revisions()
     revisions = {"current": newest.revision, "older": older.revision, "newer": "f00d"}

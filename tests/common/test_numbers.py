@@ -8,8 +8,8 @@ from ludogen.common.key_values import read_grid
 from ludogen.common.numbers import read_real, read_whole
 from ludogen.common.text import ungrouped
 from ludogen.evolution.recipe import load_recipe
+from ludogen.flows.grid import expand, read_plan, read_seeds
 from ludogen.games.farkle import load_rules
-from ludogen.runtime.grid import expand, read_plan, read_seeds
 
 
 def recipe(**settings):

@@ -10,8 +10,8 @@ from xlsxwriter import Workbook
 from ludogen import InputError, load_player
 from ludogen.data import FOLDER
 from ludogen.games.catalog import PROBLEMS, load_game, load_problem
-from ludogen.runtime.gene_table import _key
-from ludogen.runtime.players import fingerprint_of
+from ludogen.players.gene_table import _key
+from ludogen.players.loading import fingerprint_of
 
 GENES = [206.5, 128.25, 106.125, 191.0, 314.75, 1802.977185277912, 0.25, 0.5, 0.75, 0.8, 0.9, 1.0]
 TITLE = [["My dice, to keep; June"], []]

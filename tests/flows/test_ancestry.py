@@ -11,7 +11,7 @@ from support import quick
 
 import ludogen
 from ludogen import tasks
-from ludogen.runtime.tables import matrix
+from ludogen.engine.tables import matrix
 from ludogen.store.run import Run
 
 LABELS = list("abcdefg")

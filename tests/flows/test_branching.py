@@ -4,7 +4,7 @@ import pytest
 from support import ROOT, Coins, Duel, assert_same_tables, quick
 
 import ludogen
-from ludogen.flows.replay import replay
+from ludogen.flows.evolve.replay import replay
 from ludogen.store import compaction, writer
 from ludogen.store.run import Run
 

@@ -13,10 +13,11 @@ from support import Coins, alive, assert_same_tables, launch, quick, wait_until
 
 import ludogen
 from ludogen.evolution.streams import trial_seed
+from ludogen.flows.evolve import time_budget
+from ludogen.flows.evolve.recipes import new_recipe
 from ludogen.games.catalog import load_problem
-from ludogen.runtime import scorer, time_budget
-from ludogen.runtime.recipe_plan import new_recipe
-from ludogen.runtime.score_cost import ScoreCost, measure_cost
+from ludogen.scoring import scorer
+from ludogen.scoring.cost import ScoreCost, measure_cost
 from ludogen.store.run import Run
 
 SLOW = """

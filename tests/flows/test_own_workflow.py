@@ -20,8 +20,8 @@ from support import (
 
 import ludogen
 from ludogen import InputError, ProblemError, tasks
+from ludogen.engine.checked_steps import CHECKS
 from ludogen.queries.saved_questions import questions
-from ludogen.runtime.checked_steps import CHECKS
 from ludogen.store.run import Run
 
 EXAMPLE = ROOT / "examples/custom_workflow.py"

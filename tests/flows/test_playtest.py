@@ -7,13 +7,13 @@ from small_games import ShutTheBox, TicTacToe
 from support import PIG, SIZES, WHIST, look
 
 import ludogen
+from ludogen.flows.playtest import nodes as nodes
 from ludogen.games.tally import wilson
-from ludogen.tasks import playtest as nodes
 
 
 @pytest.fixture
 def undrawn(monkeypatch):
-    monkeypatch.setattr("ludogen.flows.playtest.write_playtest_page", lambda *_: None)
+    monkeypatch.setattr("ludogen.flows.playtest.flow.write_playtest_page", lambda *_: None)
 
 
 def measure(result, name, **where):

@@ -9,9 +9,9 @@ from polars.testing import assert_frame_equal
 from support import ROOT, Coins, Duel, quick
 
 import ludogen
-from ludogen.flows.replay import replay
+from ludogen.engine.watcher import Watcher, watching
+from ludogen.flows.evolve.replay import replay
 from ludogen.games.catalog import load_problem
-from ludogen.runtime.watcher import Watcher, watching
 from ludogen.store import compaction
 from ludogen.store.run import Run
 from ludogen.store.run_problem import builtin_problem

@@ -4,7 +4,7 @@ from scipy import stats
 from support import QUICK, QUICK_FLAGS, Coins, assert_same_tables, quick
 
 import ludogen
-from ludogen.runtime.grid import Cell, read_seeds
+from ludogen.flows.grid import Cell, read_seeds
 from ludogen.store.run import Run
 
 PLAN = """

@@ -17,11 +17,9 @@ POINT = {"data": {"values": [{"x": 0}]}, "mark": "point"}
 
 
 @pytest.fixture
-def dying_renderer(monkeypatch, tmp_path):
-    script = tmp_path / "dies.py"
-    script.write_text("import os; os._exit(134)")
-    monkeypatch.setattr(renderer, "_SCRIPT", script)
-    monkeypatch.setattr(renderer, "_renderer", renderer._Renderer())
+def dying_renderer(monkeypatch):
+    monkeypatch.setattr(renderer, "_convert", "support:abort")
+    monkeypatch.setattr(renderer, "_children", {})
 
 
 def test_a_renderer_that_dies_costs_only_the_report(dying_renderer, cli, runs):

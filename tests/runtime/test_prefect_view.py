@@ -7,11 +7,12 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from ludogen.runtime import prefect_reporter, prefect_view
-from ludogen.runtime.prefect_reporter import Reporter
-from ludogen.runtime.prefect_subflows import Subflow
-from ludogen.runtime.prefect_view import PrefectView
-from ludogen.runtime.watcher import Watcher
+from ludogen.engine.watcher import Watcher
+from ludogen.orchestration import reporter as prefect_reporter
+from ludogen.orchestration import view as prefect_view
+from ludogen.orchestration.reporter import Reporter
+from ludogen.orchestration.subflows import Subflow
+from ludogen.orchestration.view import PrefectView
 
 
 class Server:

@@ -116,7 +116,7 @@ def test_a_local_cluster_is_quiet_on_loopback_and_ends_with_the_run():
 
 
 def test_a_wrong_address_gets_a_short_message(cli, runs, monkeypatch):
-    monkeypatch.setattr("ludogen.runtime.dask_cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("ludogen.scoring.dask_cluster.CONNECT_SECONDS", 1)
     assert "scheduler's address" in cli("evolve", "--dask", "yes").refusal
     with listen(0) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"

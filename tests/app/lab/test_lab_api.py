@@ -9,8 +9,8 @@ from support import ROOT, alive, assert_same_tables, wait_until
 import ludogen
 from ludogen.app.lab import sql_workers
 from ludogen.app.lab.node_settings import HELP, SETTINGS_OF
+from ludogen.engine.node import Node
 from ludogen.evolution.recipe import Recipe
-from ludogen.runtime.node import Node
 from ludogen.store.run import Run
 
 pytestmark = pytest.mark.slow

@@ -1,0 +1,1 @@
+"""Starting Prefect's server, and serving the deployments."""

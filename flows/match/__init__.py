@@ -1,0 +1,1 @@
+"""The job `match`: many games between the same players."""

@@ -1,0 +1,134 @@
+"""Checking a match's arguments, seating its players, and cutting its games into batches."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+
+from ...common.errors import InputError
+from ...common.threads import thread_count
+from ...common.user_code import blaming_user_code
+from ...evolution.streams import check_seed
+from ...games.game import AnyGame, AnyPlayer
+from ...players.loading import caveats, labels_of, load_player, shares_threads
+from ...store.export import output_path
+from ...store.manifest import Manifest
+from ...store.run import Run, open_run
+from ..job import requested_game
+from ..resuming import rules_name
+from .request import MatchRequest
+
+MAX_GAMES = 1_000_000_000
+MAX_STORED_GAMES = 10_000_000
+BATCHES = 100
+"""How many a match has, unless its games are too few or too many for that."""
+MAX_BATCH = 200_000
+
+
+def batches_of(games: int, seats: int) -> list[range]:
+    """The numbers of each batch's games. Each batch begins with a fresh rotation of the seats."""
+    cycles = ceil(games / seats)
+    count = max(min(BATCHES, cycles), ceil(games / MAX_BATCH))
+    edges = [min(cycles * n // count * seats, games) for n in range(count + 1)]
+    return [range(first, end) for first, end in pairwise(edges)]
+
+
+@dataclass(frozen=True)
+class _Match:
+    run: Run | None
+    """Where the games are stored, if anywhere."""
+    picture: Path | None
+
+    @property
+    def name(self) -> str:
+        return self.run.name if self.run else "match"
+
+    @property
+    def stored_in(self) -> list[Run]:
+        return [self.run] if self.run else []
+
+
+@dataclass(frozen=True)
+class StoredMatch(_Match):
+    """A match is stored whole when it ends, so all that is left to do is to add it up."""
+
+    run: Run
+
+
+@dataclass(frozen=True)
+class MatchPlan(_Match):
+    game: AnyGame
+    players: list[AnyPlayer]
+    names: list[str]
+    games: int
+    seed: int
+    fixed_seats: bool
+    threads: int
+
+    def lineups(self, batch: range) -> np.ndarray:
+        """The player in each seat, as [game, seat]."""
+        seats = len(self.players)
+        if self.fixed_seats:
+            return np.tile(np.arange(seats), (len(batch), 1))
+        return self.game._teams(seats).seatings(batch.start, len(batch))
+
+    def notes(self) -> list[str]:
+        """Who are partners, and which players are not as exact as their names say."""
+        partners = [
+            f"{' and '.join(self.names[seat] for seat in team)} are a team."
+            for team in self.game._teams(len(self.players))
+            if len(team) > 1
+        ]
+        return [*partners, *caveats(self.game, len(self.players), self.names)]
+
+    def manifest(self) -> Manifest:
+        return Manifest(
+            kind="match",
+            problem=self.game.name,
+            recipe={
+                "players": self.names,
+                "games": self.games,
+                "fixed_seats": self.fixed_seats,
+                "teams": list(self.game._teams(len(self.players))),
+                "notes": self.notes(),
+            },
+            seed=self.seed,
+            rules_name=rules_name(self.game.rules, self.game.name),
+            rules=self.game.rules.model_dump(mode="json"),
+        )
+
+
+def plan_match(request: MatchRequest) -> MatchPlan | StoredMatch:
+    """The players load last, because some take seconds to."""
+    games, players, runs = request.games, request.players, request.runs
+    picture = None if request.plot is None else output_path(request.plot, (".png", ".svg"))
+    run = None if request.run is None else Run(request.run, runs)
+    if run and run.exists():
+        if run.manifest.kind != "match" or request.given(local=False).keys() != {"run"}:
+            raise InputError(f"There is already a run named {run.name}. Pick another --run.")
+        if not run.length():
+            raise InputError(f"Run {run.name} stored no game. Play the match under another --run.")
+        return StoredMatch(open_run(run.name, runs, "match"), picture)
+    most = MAX_GAMES if run is None else MAX_STORED_GAMES
+    if not 1 <= games <= most:
+        raise InputError(f"games must be from 1 to {most:,}, not {games:,}.")
+    game = requested_game(request, players)
+    seed, threads = check_seed(request.seed), thread_count(request.threads)
+    game.check_seats(len(players))
+    with blaming_user_code():
+        seated = [load_player(game, player, runs=runs) for player in players]
+        for player in seated:
+            player._prepare(len(seated))
+    return MatchPlan(
+        game=game,
+        players=seated,
+        names=labels_of(players),
+        games=games,
+        seed=seed,
+        fixed_seats=request.fixed_seats,
+        threads=threads if all(map(shares_threads, seated)) else 1,
+        run=run,
+        picture=picture,
+    )

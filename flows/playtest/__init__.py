@@ -1,0 +1,1 @@
+"""The job `playtest`: measuring each variant of a game's rules."""

@@ -1,0 +1,50 @@
+"""The value of a game under perfect play, and how near a player comes to it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..common.user_code import blaming_user_code
+from ..games.catalog import GameLike
+from ..games.game import AnyPlayer
+from ..players.loading import Runs, game_for, labels_of, load_player
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A game's value under perfect play."""
+
+    game: str
+    seats: int
+    value: float
+    """With one seat or team, its mean score. With two, the first one's share of wins."""
+    states: int
+    player: str | None = None
+    player_value: float | None = None
+    """Its mean score alone, or its share of wins against perfect play, from each seat in turn."""
+    teams: list[tuple[int, ...]] = field(default_factory=list, hash=False)
+    """The seats of each. A seat with no partner is a team of its own."""
+
+
+def solve(
+    game: GameLike,
+    *,
+    player: str | AnyPlayer | None = None,
+    seats: int | None = None,
+    rules: Any = None,
+    runs: Runs = None,
+) -> Solved:
+    """Solve a game exactly, and grade a `player` too if one is given.
+
+    Raise InputError, with the reason, if the game is too large or is of the wrong kind.
+    """
+    game = game_for(game, rules, [player], runs)
+    seats = game._usual_seats() if seats is None else seats
+    game.check_seats(seats)
+    with blaming_user_code():
+        graded = None if player is None else load_player(game, player, runs=runs)
+        value, states = game._solve(seats)
+        solved = Solved(game.name, seats, value, states, teams=list(game._teams(seats)))
+        if graded is None:
+            return solved
+        player_value = game._exact_value(graded, seats)
+    return replace(solved, player=labels_of([player])[0], player_value=player_value)

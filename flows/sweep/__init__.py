@@ -1,0 +1,1 @@
+"""The job `sweep`: one evolution for each variant and seed."""

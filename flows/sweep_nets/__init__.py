@@ -1,0 +1,1 @@
+"""The job `sweep-nets`: one training run for each variant and seed."""

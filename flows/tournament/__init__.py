@@ -1,0 +1,1 @@
+"""The job `tournament`: a round robin, with ratings."""

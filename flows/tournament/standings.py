@@ -1,0 +1,44 @@
+"""What a tournament returns."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import polars as pl
+
+from ...common.notebooks import as_html
+from ...players.loading import stored_caveats
+from ...store.run import Run
+
+
+@dataclass(frozen=True)
+class Standings:
+    """A tournament's result."""
+
+    run: str
+    game: str
+    ratings: pl.DataFrame
+    """Best first: player, rating, low, high, win_rate, games, forfeits."""
+    win_matrix: list[list[float | None]]
+    """Row against column, in the order of `ratings`."""
+    notes: list[str] = field(default_factory=list)
+
+    def _repr_html_(self) -> str:
+        note = "A lead of 100 wins 64% of games. Intervals are 95%."
+        return as_html(f"Tournament {self.run}, of {self.game}", self.ratings, note, *self.notes)
+
+
+def standings_of(run: Run) -> Standings:
+    """The standings of a finished tournament."""
+    ratings, manifest = run.table("ratings"), run.manifest
+    return Standings(
+        run=run.name,
+        game=manifest.problem,
+        ratings=ratings.drop("against"),
+        win_matrix=ratings["against"].to_list(),
+        notes=stored_caveats(manifest.problem, manifest.rules, 2, manifest.recipe["entrants"]),
+    )
+
+
+def standings_document(standings: Standings) -> dict[str, Any]:
+    """The standings as JSON data."""
+    return asdict(standings) | {"ratings": standings.ratings.to_dicts()}

@@ -1,0 +1,1 @@
+"""The job `train`: training a net, round by round."""

@@ -1,0 +1,1 @@
+"""All talk with Prefect's server."""

@@ -1,1 +1,0 @@
-"""How nodes and flows run: plans, resuming, workers and Prefect. Internal."""

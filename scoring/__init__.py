@@ -1,0 +1,1 @@
+"""Running a problem's `score` on threads, processes or Dask."""

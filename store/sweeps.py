@@ -1,0 +1,32 @@
+"""A sweep's options, which lie beside its runs so that it resumes from its name alone."""
+
+from pathlib import Path
+from typing import Any
+
+from ..common.files import writing
+from .manifest import Record
+from .run import Run, store_folder
+
+
+class SweepRecord(Record):
+    job: str
+    options: dict[str, Any]
+    """Those that were last given. None stands for a file or an object, which is not stored."""
+    runs: list[str]
+
+    def save(self, name: str, runs: str | Path | None) -> None:
+        with writing(folder := store_folder(runs)):
+            folder.mkdir(parents=True, exist_ok=True)
+            self.write(_file(name, runs))
+
+
+def stored_sweep(name: str, runs: str | Path | None) -> SweepRecord | None:
+    """The record of the sweep with this name, if any of its runs is in the store."""
+    if not (file := _file(name, runs)).exists():
+        return None
+    record = SweepRecord.read(file, "Delete it, and give the sweep's options again.")
+    return record if any(Run(each, runs).exists() for each in record.runs) else None
+
+
+def _file(name: str, runs: str | Path | None) -> Path:
+    return store_folder(runs) / f"{name}.sweep.json"
