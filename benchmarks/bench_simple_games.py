@@ -11,7 +11,8 @@ from measuring import Ratio, launch, require, seconds
 
 import ludogen
 from ludogen.games.playing import game_seeds, play_games, rotations
-from ludogen.games.simple.matches import through_rules
+from ludogen.games.simple.model import model_of
+from ludogen.games.simple.playouts import through_rules
 
 PIG = f"{Path(__file__).parents[1]}/examples/pig_game.py:Pig"
 KERNEL_GAMES, PYTHON_GAMES = 400_000, 2000
@@ -65,12 +66,12 @@ def playing() -> Iterator[Ratio]:
     pig: Any = ludogen.load_game(PIG)
     lineups, seeds = rotations(2, 0, KERNEL_GAMES), game_seeds(0, "match", 0, KERNEL_GAMES)
     few = lineups[:PYTHON_GAMES], seeds[:PYTHON_GAMES]
-    pig.player("perfect")._prepare(2)
+    pig.player("perfect").prepare(2)
     for name in ("perfect", "random"):
         players = [pig.player(name)] * 2
         ours, python = seconds(
             lambda: play_games(pig, players, lineups, seeds),  # noqa: B023
-            lambda: through_rules(pig, players, *few),  # noqa: B023
+            lambda: through_rules(model_of(pig), players, *few),  # noqa: B023
             repeats=3,
         )
         rates = KERNEL_GAMES / ours, PYTHON_GAMES / python

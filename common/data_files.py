@@ -82,7 +82,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     path, flags = os.fsdecode(arguments[0]), arguments[2]
     if path.startswith(_SYSTEM_FOLDERS + library_folders()):
         return
-    for module in _callers(sys._getframe().f_back):
+    for module in _callers(sys._getframe().f_back):  # noqa: SLF001
         if flags & (os.O_WRONLY | os.O_RDWR):
             _opened[module][path] = None
         else:

@@ -41,7 +41,7 @@ class DottedFloat(float):
 
 
 def toml_float(text: str) -> float:
-    """For tomllib's `parse_float`."""
+    """Read a float in a TOML file, as tomllib's `parse_float`."""
     return DottedFloat(text) if _IN_DOUBT.fullmatch(text) else float(text)
 
 

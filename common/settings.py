@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -59,21 +59,26 @@ class Settings(BaseModel, frozen=True):
     def _check_file(cls, values: Mapping[str, Any]) -> None:
         """Raise InputError if TOML has read a line of a file otherwise than it was meant."""
 
-    @classmethod
-    def _from(cls, values: Mapping[str, Any], source: str) -> Self:
-        try:
-            return cls(**values)
-        except InputError as error:
-            raise InputError(f"In {source}: {error}") from None
 
-    @classmethod
-    def _load(cls, rules: "Self | str | Path | Mapping[str, Any]", game: str) -> Self:
-        """A game's rules from a preset's name, a TOML file, or a mapping of keys."""
-        if isinstance(rules, str | Path):
-            values = read_toml(locate("rules", rules, rules_folder(game)))
-            cls._check_file(values)
-            return cls._from(values, str(rules))
-        return rules if isinstance(rules, cls) else cls(**dict(rules))
+Kind = TypeVar("Kind", bound=Settings)
+
+
+def settings_from(kind: type[Kind], values: Mapping[str, Any], source: str) -> Kind:
+    """Settings of this kind, or an error that says which `source` is at fault."""
+    try:
+        return kind(**values)
+    except InputError as error:
+        raise InputError(f"In {source}: {error}") from None
+
+
+def rules_from(kind: type[Kind], rules: Kind | str | Path | Mapping[str, Any], game: str) -> Kind:
+    """A game's rules from a preset's name, a TOML file, or a mapping of keys."""
+    if isinstance(rules, str | Path):
+        values = read_toml(locate("rules", rules, rules_folder(game)))
+        # It is private because a public name could clash with one of a user's rules.
+        kind._check_file(values)  # noqa: SLF001
+        return settings_from(kind, values, str(rules))
+    return rules if isinstance(rules, kind) else kind(**dict(rules))
 
 
 def declared_rules(kind: type) -> type[Settings] | None:
@@ -83,7 +88,7 @@ def declared_rules(kind: type) -> type[Settings] | None:
 
 
 def default_rules(kind: type) -> Settings | None:
-    """Those of the class `Rules` inside a user's class, with nothing changed."""
+    """The default rules of the class `Rules` inside a user's class, if it has one."""
     if (rules := declared_rules(kind)) is None:
         return None
     for name, field in rules.model_fields.items():

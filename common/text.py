@@ -10,7 +10,7 @@ from .errors import InputError, quoted
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 MAX_DURATION = 1e12
-"""In seconds. Python's own type for them ends not far beyond."""
+"""The longest length of time, in seconds. Python's `timedelta` ends not far beyond."""
 
 _UNITS = {
     0.001: "ms|msecs?|milliseconds?",
@@ -20,7 +20,7 @@ _UNITS = {
     86_400: "d|days?",
     604_800: "w|wks?|weeks?",
 }
-"""By their seconds."""
+"""The spellings of each unit of time, by its seconds."""
 _AMOUNT = r"(\d+\.?\d*|\.\d+)"
 _SPAN = re.compile(rf"{_AMOUNT} ?({'|'.join(_UNITS.values())})(?![a-z])(?: and)? ?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_'’ ]\d{3})+")

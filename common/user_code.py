@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from . import fingerprints
 from .dependencies import Dependencies
 from .errors import InputError, LudogenError, ProblemError, quoted, unknown
-from .settings import declared_rules, names_a_file
+from .settings import declared_rules, names_a_file, rules_from
 from .text import as_path, read_text
 from .user_folders import folder_at, loaded_files, loaded_modules
 from .user_source import MAX_FILE_BYTES, syntax_of
@@ -104,7 +104,7 @@ def _module(path: Path) -> ModuleType:
         folder.prepare(module, path)
         try:
             with setting_up():
-                exec(compile(source, path, "exec"), vars(module))
+                exec(folder.compile(source, path), vars(module))
         except BaseException:
             del sys.modules[key]
             raise
@@ -143,7 +143,7 @@ def construct_under(kind: Any, rules: Any) -> Any:
     if rules is None:
         return construct(kind)
     if declared := declared_rules(kind):
-        return _construct_with_own_rules(kind, declared._load(rules, ""))
+        return _construct_with_own_rules(kind, rules_from(declared, rules, ""))
     try:
         inspect.signature(kind).bind(rules=rules)
     except TypeError:

@@ -1,11 +1,11 @@
 """Importing the modules that lie beside a user's file, so that each folder gets its own.
 
 Python keeps one module for each name. Two players in different folders may each have a
-`settings.py`, so users' code gets an `__import__` that looks in its own folder. The first folder to
-import a name has it as usual, and any other has it inside a package that stands for that folder.
+`settings.py`. The first folder to import a name has it as usual. Any other has it inside a package
+that stands for that folder, and its import statements are pointed there as they are compiled.
 """
 
-import builtins
+import ast
 import hashlib
 import sys
 from collections.abc import Iterable, Sequence
@@ -23,7 +23,7 @@ PREFIX = "_ludogen_user_"
 
 _folders: dict[Path, "Folder"] = {}
 _owners: dict[str, "Folder"] = {}
-"""By top-level module name."""
+"""The folder that has each top-level module name."""
 
 
 def find_module(name: str, folders: Iterable[Path]) -> Path | None:
@@ -43,7 +43,6 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.package = PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12]
-        self.builtins = vars(builtins) | {"__import__": self._import}
         self.sources: dict[Path, bytes] = {}
         """Each file that has run, as it was then."""
         self.modules: set[str] = set()
@@ -51,7 +50,6 @@ class Folder:
 
     def prepare(self, module: ModuleType, file: Path) -> None:
         """Make a module one of this folder's, before its code runs."""
-        vars(module)["__builtins__"] = self.builtins
         self.sources[file] = file.read_bytes()
         self.modules.add(module.__name__)
 
@@ -65,17 +63,20 @@ class Folder:
             self.sources, self.modules, self._aliased = {}, set(), {}
             invalidate_caches()
 
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
+    def compile(self, source: str | bytes, file: str | Path) -> CodeType:
+        """The code of one of this folder's files."""
+        tree = _OwnImports(self).visit(ast.parse(source, file))
+        return compile(tree, file, "exec", dont_inherit=True)
+
+    def full_name(self, name: str) -> str:
+        """The name under which this folder's code finds the module that it calls `name`."""
         top = name.partition(".")[0]
-        if not level and top not in self._aliased:
+        if top not in self._aliased:
             self._aliased[top] = self._is_own(top) and not self._claim(top)
-        if level or not self._aliased[top]:
-            return builtins.__import__(name, globals, locals, fromlist, level)
+        if not self._aliased[top]:
+            return name
         _owners[self.package] = self
-        module = builtins.__import__(f"{self.package}.{name}", fromlist=fromlist)
-        return module if fromlist else sys.modules[f"{self.package}.{top}"]
+        return f"{self.package}.{name}"
 
     def claim_for_importlib(self, names: Iterable[str]) -> None:
         """`import_module` goes by the plain name, so that has to stand for this folder's module."""
@@ -101,12 +102,30 @@ class Folder:
         return _owners.setdefault(name, self) is self
 
 
+class _OwnImports(ast.NodeTransformer):
+    def __init__(self, folder: Folder) -> None:
+        self._full_name = folder.full_name
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.ImportFrom:
+        if node.module and not node.level:
+            node.module = self._full_name(node.module)
+        return node
+
+    def visit_Import(self, node: ast.Import) -> ast.Import:
+        for alias in [each for each in node.names if self._full_name(each.name) != each.name]:
+            top = alias.name.partition(".")[0]
+            if alias.asname is None and top != alias.name:  # `import a.b` loads a.b, and binds a
+                node.names.append(ast.copy_location(ast.alias(self._full_name(top), top), alias))
+            alias.name, alias.asname = self._full_name(alias.name), alias.asname or top
+        return node
+
+
 class _Loader(SourceFileLoader):
     folder: Folder
 
     def get_code(self, fullname: str) -> CodeType:
         # Never from a .pyc, which misses an edit of the same size in the same second.
-        return self.source_to_code(self.get_data(self.path), self.path)
+        return self.folder.compile(self.get_data(self.path), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         self.folder.prepare(module, Path(self.path))

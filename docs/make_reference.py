@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ludogen.games.abilities import Ability
+
 PACKAGES = ("ludogen", "ludogen.games.farkle", "ludogen.games.cribbage", "ludogen.games.kingdomino")
 PAGE = Path(__file__).with_name("python-reference.md")
 INTRODUCTION = """# Python reference
@@ -17,6 +19,13 @@ Every public name, with its arguments. Start with [the Python API](python-api.md
 `ludogen.tasks` are under [your own workflow](own-workflow.md).
 `python docs/make_reference.py` writes this page.
 """
+INTERNAL = {
+    *("allele_table", "allowed_values", "gene_table", "is_legal", "is_stock", "summarise"),
+    *("begin_move", "fraction_at", "loaded_dice", "batch_games", "batch_wins", "grades"),
+    *("as_given", "checked_move", "dice_after", "in_order", "mover", "points_of", "symbols"),
+    *("check_dice_are_used", "hand_of", "moves_to_horizon", "pack", "worth", "reach", "document"),
+}
+"""Members that Ludogen's own modules share, and that may change in any release."""
 
 
 def signature(function: ast.FunctionDef) -> str:
@@ -32,16 +41,33 @@ def one_line(text: str | None) -> str:
     return " ".join((text or "").split())
 
 
-def members(definition: ast.ClassDef) -> Iterator[str]:
+def members(definition: ast.ClassDef, kind: type) -> Iterator[str]:
     """A bullet for each public field and method."""
+
+    def is_public(name: str) -> bool:
+        abilities = [base for base in kind.__mro__ if base in Ability.__subclasses__()]
+        is_internal = name in INTERNAL or any(name in vars(each) for each in abilities)
+        return name[0] != "_" and not is_internal
+
     for member, following in zip(definition.body, [*definition.body[1:], None], strict=True):
         match member, following:
-            case ast.FunctionDef(name=name), _ if name == "__init__" or name[0] != "_":
+            case ast.FunctionDef(name=name), _ if name == "__init__" or is_public(name):
                 yield f"- `{signature(member)}` {one_line(ast.get_docstring(member))}"
-            case ast.AnnAssign(target=ast.Name(id=name)), _ if name[0] != "_":
+            case ast.AnnAssign(target=ast.Name(id=name)), _ if is_public(name):
                 is_explained = isinstance(following, ast.Expr)
                 meaning = ast.literal_eval(following.value) if is_explained else None
                 yield f"- `{name}: {ast.unparse(member.annotation)}` {one_line(meaning)}"
+
+
+def job_entry(name: str, function: Any) -> str:
+    """A job's function has no source of its own, as it is made from the job's request."""
+    shown = inspect.signature(function)
+    bare = [each.replace(annotation=each.empty) for each in shown.parameters.values()]
+    summary, _, arguments = function.__doc__.partition("\n\nArgs:\n")
+    bullets = re.sub(r"(?m)^ +(\w+):", r"- `\1`", arguments)
+    return "\n\n".join(
+        [f"### `{name}`", f"`{name}{shown.replace(parameters=bare)}`", summary, bullets]
+    )
 
 
 def entry(name: str, value: Any) -> str:
@@ -50,14 +76,20 @@ def entry(name: str, value: Any) -> str:
     value = inspect.unwrap(value)
     if not (inspect.isclass(value) or inspect.isfunction(value)):
         return f"### `{name}`\n\nA `{type(value).__name__}`."
+    if inspect.isfunction(value) and "__signature__" in vars(value):
+        return job_entry(name, value)
     definition = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
     parts = [f"### `{name}`"]
     if isinstance(definition, ast.FunctionDef):
         parts += [f"`{signature(definition)}`", ast.get_docstring(definition)]
     elif isinstance(definition, ast.ClassDef):
-        bases = [base.__name__ for base in value.__bases__ if base.__name__ in public_names()]
-        parts += [f"A kind of `{base}`." for base in bases]
-        parts += [ast.get_docstring(definition), "\n".join(map(str.rstrip, members(definition)))]
+        public = [base for base in value.__mro__[1:] if base.__name__ in public_names()]
+        nearest = [base for base in public if not any(base in b.__mro__[1:] for b in public)]
+        parts += [f"A kind of `{base.__name__}`." for base in nearest]
+        parts += [
+            ast.get_docstring(definition),
+            "\n".join(map(str.rstrip, members(definition, value))),
+        ]
     return "\n\n".join(filter(None, parts))
 
 

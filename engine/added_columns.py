@@ -25,7 +25,7 @@ def added_columns(table: pl.DataFrame) -> list[str]:
 
 
 def stored_columns(players: pl.DataFrame) -> list[str]:
-    """Those that go into the `players` table."""
+    """The columns that go into the `players` table."""
     optional = [TIMES_SELECTED] if TIMES_SELECTED in players else []
     return [*PLAYERS, *optional, *added_columns(players)]
 

@@ -27,7 +27,7 @@ def review_node_output(
     context: Context, table: pl.DataFrame, maker: str, inputs: Sequence[pl.DataFrame]
 ) -> pl.DataFrame:
     """A table from a user's node, completed if it holds children: genes, but no ids or fitness."""
-    is_breeding = context._step not in ("evaluate", "select", "record", "champion")
+    is_breeding = context.step not in ("evaluate", "select", "record", "champion")
     if not is_breeding or "genes" not in table or "player_id" in table or "fitness" in table:
         return table
     unnumbered = [each for each in inputs if "parent_a" in each and "player_id" not in each]
@@ -52,7 +52,7 @@ def checked_parentage(table: pl.DataFrame, context: Context, maker: str) -> pl.D
         pl.coalesce(*order, nobody).cast(pl.Int64).alias(name)
         for name, order in zip(PARENTS, (named, named[::-1]), strict=True)
     )
-    parents = context._parents
+    parents = context.parents
     known = [] if parents is None else parents["player_id"].to_list()
     for name in PARENTS:
         if len(strangers := table[name].filter(~table[name].is_in(known))):
@@ -65,7 +65,7 @@ def checked_parentage(table: pl.DataFrame, context: Context, maker: str) -> pl.D
 
 def _islands(table: pl.DataFrame, context: Context, maker: str) -> pl.Series:
     """Each row's own island, or else its first parent's, or else each island in turn."""
-    count, parents = context.recipe.islands, context._parents
+    count, parents = context.recipe.islands, context.parents
     islands = pl.Series(np.arange(len(table)) % count)
     if parents is not None:
         homes = dict(parents.select("player_id", "island").iter_rows())
@@ -111,8 +111,8 @@ def _made_by_crossover(table: pl.DataFrame, context: Context, is_recorded: bool)
 
     The step decides. In any other step, crossover is what first gives two parents a child.
     """
-    if context._step in ("crossover", "mutate") or is_recorded:
-        return np.full(len(table), context._step == "crossover")
+    if context.step in ("crossover", "mutate") or is_recorded:
+        return np.full(len(table), context.step == "crossover")
     return table["parent_a"].ne_missing(table["parent_b"]).to_numpy()
 
 
@@ -133,8 +133,8 @@ def _legal_genomes(table: pl.DataFrame, context: Context, maker: str) -> np.ndar
 def _genomes_of_parent(ids: pl.Series, children: np.ndarray, context: Context) -> np.ndarray:
     """A child with no parent gets its own genome, which nothing then reads."""
     genomes, has_parent = children.copy(), ids.is_not_null().to_numpy()
-    if context._parents is not None:
-        genomes[has_parent] = matrix(context._parents)[rows_of(ids.drop_nulls(), context._parents)]
+    if context.parents is not None:
+        genomes[has_parent] = matrix(context.parents)[rows_of(ids.drop_nulls(), context.parents)]
     return genomes
 
 

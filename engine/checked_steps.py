@@ -195,7 +195,7 @@ def checked_step(
         def checked(table: Any) -> pl.DataFrame:
             return derived(CHECKS[step](_Returned(table, step, trace, context), *inputs), table)
 
-        outer, context._step = context._step, step
+        outer, context.step = context.step, step
         try:
             with trace.user_step(title, inputs), _seeding_libraries(step, context):
                 result = method(*arguments, context)
@@ -203,14 +203,14 @@ def checked_step(
                     return tuple(map(checked, _two_parts(result, inputs[0], trace)))
                 return checked(result)
         finally:
-            context._step = outer
+            context.step = outer
 
     return run
 
 
 def _seeding_libraries(step: str, context: Context) -> AbstractContextManager[None]:
     """Libraries such as Polars and SciPy draw from a global generator, unless given a seed."""
-    seed = int(context._next_stream(f"libraries in {step}").integers(2**32))
+    seed = int(context.next_stream(f"libraries in {step}").integers(2**32))
     pl.set_random_seed(seed)
     return global_chance_from(seed)
 

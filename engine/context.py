@@ -16,6 +16,7 @@ from ..evolution.recipe import DEFAULT_RECIPE, Recipe, load_recipe
 from ..evolution.streams import check_seed, stream, trial_seed
 from ..games.catalog import DEFAULT_PROBLEM, PROBLEMS, load_problem
 from ..scoring.scorer import Scorer
+from .added_columns import adds_columns, problem_columns
 from .tables import matrix
 
 
@@ -44,21 +45,20 @@ class Context:
         generation: int = 0,
     ) -> None:
         self.problem = load_problem(problem)
-        self.genes = self.problem.genes._widened()
+        self.genes = self.problem.genes.widened()
         self.recipe = (
             recipe
             if isinstance(recipe, Recipe)
             else load_recipe(recipe, self.problem.name, settings, builtins=PROBLEMS)
         )
-        self.recipe = self.recipe._in_generation(generation)
+        self.recipe = self.recipe.in_generation(generation)
         self.seed, self.generation, self.state = check_seed(seed), generation, {}
         self.warm_start = None
         self._uses = Counter[tuple[int, str]]()
         # The loop fills these in.
-        self._scorer = Scorer(self.problem, self.recipe)
-        self._parents: pl.DataFrame | None = None
-        self._step: str | None = None
-        self._format_1 = False
+        self.scorer = Scorer(self.problem, self.recipe)
+        self.parents: pl.DataFrame | None = None
+        self.step: str | None = None
 
     @property
     def places(self) -> int:
@@ -72,8 +72,8 @@ class Context:
         """
         return stream(self.seed, self.generation, purpose)
 
-    def _next_stream(self, purpose: str) -> np.random.Generator:
-        """Fresh luck each time, for a stock node that a workflow runs twice in a generation."""
+    def next_stream(self, purpose: str) -> np.random.Generator:
+        """As `stream`, but fresh each time, for a node that may run twice in a generation."""
         self._uses[self.generation, purpose] += 1
         number = self._uses[self.generation, purpose]
         return self.stream(purpose if number == 1 else f"{purpose} #{number}")
@@ -94,21 +94,33 @@ class Context:
                 'context.score needs a table, such as pl.DataFrame({"genes": array}).'
             )
         seed = trial_seed(self.seed, self.generation, purpose)
-        rivals = None if opponents is None else self._genomes(opponents)
+        rivals = None if opponents is None else self.genomes(opponents)
         return self._checked(
-            players, lambda genomes: self._scorer.scores(genomes, seed, trials, rivals)
+            players, lambda genomes: self.scorer.scores(genomes, seed, trials, rivals)
         )
 
-    def _genomes(self, players: pl.DataFrame) -> np.ndarray:
+    def exact_scores(self, players: pl.DataFrame) -> Scores:
+        """Each row's exact value, with a standard error of 0."""
+        return self._checked(players, self.scorer.exact_scores)
+
+    def problem_columns(self, players: pl.DataFrame) -> list[pl.Series]:
+        """The columns that the problem adds for each row, on the luck of its fitness."""
+        if not adds_columns(self.problem):
+            return []
+        seed, genomes = trial_seed(self.seed, self.generation, "fitness"), self.genomes(players)
+        shares = self.scorer.spread(problem_columns, genomes, seed, self.recipe.trials)
+        return pl.concat(shares, how="diagonal_relaxed").get_columns()
+
+    def genomes(self, players: pl.DataFrame) -> np.ndarray:
         """The genomes in the gene type's own dtype, which a table of the user's may not have."""
         genomes = matrix(players)
-        return genomes if genomes.dtype == self.genes._dtype else self.genes.check(genomes)
+        return genomes if genomes.dtype == self.genes.dtype else self.genes.check(genomes)
 
     def _checked(self, players: pl.DataFrame, score: Callable[[np.ndarray], Scores]) -> Scores:
         """The players' scores, or an error that names the first whose score cannot be used."""
         if players.is_empty():
             return Scores(np.zeros(0), np.zeros(0))
-        scores = score(self._genomes(players))
+        scores = score(self.genomes(players))
         if len(bad := unusable(scores)):
             row = int(bad[0])
             who = f"player {players['player_id'][row]}" if "player_id" in players else "a child"

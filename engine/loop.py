@@ -43,7 +43,7 @@ class Loop(ABC):
         self.pool: pl.DataFrame | None = None
         """Past champions, in a problem that is scored by play."""
         if carried.pool:
-            self.pool = genes_as(run.players_with_genes(carried.pool), self._genes._dtype)
+            self.pool = genes_as(run.players_with_genes(carried.pool), self._genes.dtype)
         self.parents: pl.DataFrame | None = None
         """None until a generation has run, or has been read back."""
         self._state = run.workflow_state(length - 1)
@@ -73,8 +73,7 @@ class Loop(ABC):
         )
         # Always decoded afresh, so that an unbroken run sees just what a resumed one would.
         context.state = state_from(self._state)
-        context._scorer = self._scorer
-        context.genes, context._format_1 = self._genes, self._manifest.format_version == 1
+        context.genes, context.scorer = self._genes, self._scorer
         return context
 
     def _begin(self, trace: Trace, context: Context, parent_edges: list[Edge]) -> None:
@@ -85,6 +84,5 @@ class Loop(ABC):
 
 def _breeding_genes(problem: Problem, manifest: Manifest) -> Genes:
     genes = problem.genes
-    if manifest.workflow or not genes._is_stock():  # users' code will see the genomes
-        genes = genes._widened()
-    return genes._as_in_format_1() if manifest.format_version == 1 else genes
+    users_see_genomes = manifest.workflow or not genes.is_stock()
+    return genes.widened() if users_see_genomes else genes

@@ -5,7 +5,7 @@ never imports it.
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import update_wrapper
 from types import MethodType
 from typing import Any, Generic, ParamSpec, TypeVar, cast, overload
@@ -35,20 +35,33 @@ def require_columns(table: pl.DataFrame, columns: Iterable[str], maker: str, use
 
 
 class Node(Generic[Arguments, Result]):
-    def __init__(self, name: str, function: Callable[Arguments, Result]) -> None:
+    def __init__(
+        self,
+        name: str,
+        function: Callable[Arguments, Result],
+        needs: Mapping[str, Sequence[str]] = {},
+    ) -> None:
         update_wrapper(self, function)
-        self.name, self.function = name, function
+        self.name, self.function, self.needs = name, function, needs
+        self._signature = inspect.signature(function)
+        # The stock nodes are tested to return sound tables, so a run does not check theirs again.
+        self._is_stock = getattr(function, "__module__", "").startswith("ludogen.tasks.")
+        if strays := sorted(needs.keys() - self._signature.parameters.keys()):
+            raise InputError(
+                f'The node "{name}" has no parameter {strays[0]}, which `needs` names.'
+            )
 
     def __get__(self, instance: object, owner: type) -> Any:
         """In a class, a function that takes `self` is a method, and any other stays as it is."""
-        takes_self = list(inspect.signature(self.function).parameters)[:1] == ["self"]
+        takes_self = list(self._signature.parameters)[:1] == ["self"]
         return MethodType(self, instance) if takes_self and instance is not None else self
 
     def __call__(self, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         trace = current_trace()
         if trace is None:
             return self.function(*args, **kwargs)
-        args, kwargs = self._checked_inputs(trace, args, kwargs)
+        if self.needs or self._is_stock:
+            args, kwargs = self._checked_inputs(trace, args, kwargs)
         if trace.running:  # a node that another one calls is a part of that one
             return self.function(*args, **kwargs)
         edges = trace.edges_of_all(tables_in([*args, *kwargs.values()]))
@@ -73,9 +86,9 @@ class Node(Generic[Arguments, Result]):
         return cast(Result, result)
 
     def _tables_by_parameter(self, args: Any, kwargs: Any) -> dict[str, pl.DataFrame]:
-        """Those that share a parameter such as `*children` are numbered."""
+        """The input tables by name. Those that share a parameter are numbered."""
         named = {}
-        for name, value in inspect.signature(self.function).bind(*args, **kwargs).arguments.items():
+        for name, value in self._signature.bind(*args, **kwargs).arguments.items():
             if isinstance(value, pl.DataFrame):
                 named[name] = value
             elif isinstance(value, tuple):
@@ -91,15 +104,11 @@ class Node(Generic[Arguments, Result]):
             trace.stop_clock()
         return result
 
-    def _checked_inputs(self, trace: Trace, args: Any, kwargs: Any) -> tuple[Any, Any]:
-        """Only a stock node knows what it needs."""
-        return args, kwargs
-
     def _run(self, *args: Any, **kwargs: Any) -> Any:
         """Call the function, and have the tables that it returns checked."""
         with without_exit():
             result, trace = self.function(*args, **kwargs), current_trace()
-        if trace is None or (review := trace.review) is None:
+        if self._is_stock or trace is None or (review := trace.review) is None:
             return result
         inputs = tables_in([*args, *kwargs.values()])
 
@@ -109,17 +118,9 @@ class Node(Generic[Arguments, Result]):
 
         return tuple(map(reviewed, result)) if type(result) is tuple else reviewed(result)
 
-
-class StockNode(Node[Arguments, Result]):
-    """One of Ludogen's own. A user may wire it, so it checks its inputs and not its output."""
-
-    def __init__(
-        self, name: str, function: Callable[Arguments, Result], needs: dict[str, Sequence[str]]
-    ) -> None:
-        super().__init__(name, function)
-        self.needs, self._signature = needs, inspect.signature(function)
-
     def _checked_inputs(self, trace: Trace, args: Any, kwargs: Any) -> tuple[Any, Any]:
+        """The arguments, with what a step left out of its tables filled in, and `needs` met."""
+
         def completed(value: Any) -> Any:
             if isinstance(value, pl.DataFrame) and trace.review and trace.is_from_step(value):
                 value = trace.review(value, trace.maker_of(value), [])
@@ -128,9 +129,10 @@ class StockNode(Node[Arguments, Result]):
             return value
 
         args, kwargs = [*map(completed, args)], {k: completed(v) for k, v in kwargs.items()}
-        given, user = self._signature.bind(*args, **kwargs).arguments, f'the node "{self.name}"'
+        signature = self._signature
+        given, user = signature.bind(*args, **kwargs).arguments, f'the node "{self.name}"'
         for parameter, columns in self.needs.items():
-            is_several = self._signature.parameters[parameter].kind.name == "VAR_POSITIONAL"
+            is_several = signature.parameters[parameter].kind.name == "VAR_POSITIONAL"
             for table in given.get(parameter, ()) if is_several else [given[parameter]]:
                 if not isinstance(table, pl.DataFrame):
                     raise ProblemError(
@@ -140,33 +142,23 @@ class StockNode(Node[Arguments, Result]):
                 require_columns(table, columns, trace.maker_of(table), user)
         return args, kwargs
 
-    def _run(self, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
-
 
 @overload
 def node(
-    name: str = ..., /
+    name: str = ..., /, *, needs: Mapping[str, Sequence[str]] = ...
 ) -> Callable[[Callable[Arguments, Result]], Node[Arguments, Result]]: ...
 @overload
 def node(function: Callable[Arguments, Result], /) -> Node[Arguments, Result]: ...
-def node(name: Any = None, /) -> Any:
+def node(name: Any = None, /, *, needs: Mapping[str, Sequence[str]] = {}) -> Any:
     """Make a function on Polars tables a node: a Prefect task, and a box in the diagram.
 
     `@node("Creep Mutation")` names it, and a bare `@node` uses the function's own name. Outside a
-    run it is the plain function.
+    run it is the plain function. `needs` lists, by parameter, the columns that a table must have.
     """
     if name is None:
-        return node
+        return lambda function: Node(function.__name__, function, needs)
     if callable(name):
         return Node(name.__name__, name)
     if not (isinstance(name, str) and 1 <= len(name.strip()) <= MAX_NAME and name.isprintable()):
         raise InputError(f"A node's name is 1 to {MAX_NAME} characters, not {quoted(name)}.")
-    return lambda function: Node(name.strip(), function)
-
-
-def stock_node(
-    name: str, **needs: Sequence[str]
-) -> Callable[[Callable[Arguments, Result]], StockNode[Arguments, Result]]:
-    """`needs` lists, by parameter, the columns that each input table must have."""
-    return lambda function: StockNode(name, function, needs)
+    return lambda function: Node(name.strip(), function, needs)

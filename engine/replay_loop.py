@@ -25,7 +25,7 @@ _PEDIGREE = ("player_id", "parent_a", "parent_b", "origin", "mutated_genes")
 _SCORES = ("fitness", "rank", "selected")
 
 
-class BredError(BaseException):
+class BreedingDoneError(BaseException):
     """Leaves the loop before it plays any trials. No handler of ordinary errors can stop it."""
 
 
@@ -50,9 +50,9 @@ class ReplayLoop(Loop):
         self.context = self._context(generation)
         self.context.warm_start = warm_start
         self.tables: dict[str, NodeTables] = {}
-        """By node, in the order that they ran."""
+        """Each node's tables, in the order that the nodes ran."""
         self.nodes = pl.DataFrame()
-        """As in the table `nodes`, once the generation has ended."""
+        """The rows of the table `nodes`, once the generation has ended."""
         self.kept_genomes = 0
 
     @contextmanager
@@ -71,7 +71,7 @@ class ReplayLoop(Loop):
         if node == LAST_BREEDING_NODE:
             self._check_breeding(tables.outputs[0])
             if self._breeding_only:
-                raise BredError
+                raise BreedingDoneError
 
     def ends_with(self, top_mean: float) -> bool:
         self.ending = "finished"
@@ -93,7 +93,7 @@ class ReplayLoop(Loop):
         self._require(players.select(_PEDIGREE).cast(stored.schema).equals(stored), "parents")
         genomes = self.run.read("genomes", self._generation)
         rebuilt = players.join(genomes, "player_id", "semi", maintain_order="left")
-        same = np.array_equal(matrix(genes_as(genomes, self._genes._dtype)), matrix(rebuilt))
+        same = np.array_equal(matrix(genes_as(genomes, self._genes.dtype)), matrix(rebuilt))
         self._require(same, "genes")
         self.kept_genomes = len(genomes)
 

@@ -1,4 +1,4 @@
-"""When to stop."""
+"""The rules by which a run stops: its length, a target, a plateau or the clock."""
 
 import time
 from collections import deque

@@ -32,10 +32,10 @@ class NodeTables(NamedTuple):
     """What passed through one node."""
 
     inputs: dict[str, pl.DataFrame]
-    """By the name of the node's parameter."""
+    """The input tables, by the name of the node's parameter."""
     outputs: list[pl.DataFrame]
     about: str | None = None
-    """Its docstring."""
+    """The node's docstring."""
 
 
 class AsTasks(NamedTuple):

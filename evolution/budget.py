@@ -24,7 +24,7 @@ SIZES = (
 """The settings that together say how much a run plays."""
 
 DEFAULT_GROWTH = 10
-"""For a recipe whose own trials do not grow."""
+"""The growth of trials under a budget, for a recipe whose own trials do not grow."""
 GROWTH_STEPS = 1000
 """Growth is fitted to one part in this many."""
 ENOUGH_TRIALS = 100
@@ -66,11 +66,11 @@ def with_budget(
 
 def affordable_generations(recipe: Recipe) -> int:
     """How many generations the budget pays for."""
-    return bisect_right(range(1, MAX_GENERATIONS + 1), recipe.budget, key=recipe._total_trials)
+    return bisect_right(range(1, MAX_GENERATIONS + 1), recipe.budget, key=recipe.total_trials)
 
 
 def check_affordable(recipe: Recipe) -> None:
-    if (needed := recipe._total_trials(recipe.generations)) > recipe.budget:
+    if (needed := recipe.total_trials(recipe.generations)) > recipe.budget:
         raise InputError(
             f"A budget of {recipe.budget:,} trials is too small: population={recipe.population}, "
             f"generations={recipe.generations} and trials={recipe.trials} need {needed:,}. "
@@ -82,7 +82,7 @@ def _shape(recipe: Recipe, has_luck: bool, fixed: Collection[str]) -> tuple[int,
     """The population and the generations: the recipe's own, unless the budget is far from its."""
     players = recipe.population * recipe.generations
     shortfall = min(recipe.budget / players / (ENOUGH_TRIALS if has_luck else 1), 1)
-    surplus = 1 if "trials" in fixed else recipe.budget / recipe._total_trials(recipe.generations)
+    surplus = 1 if "trials" in fixed else recipe.budget / recipe.total_trials(recipe.generations)
     counts = [n for n in (recipe.top, recipe.elites, recipe.contenders) if isinstance(n, int)]
     least = max(MIN_POPULATION * recipe.islands, 2 * max(counts, default=0))
     wanted = max(round(recipe.population * shortfall**POPULATION_SHARE), least)
@@ -92,11 +92,11 @@ def _shape(recipe: Recipe, has_luck: bool, fixed: Collection[str]) -> tuple[int,
 
 
 def _is_over_budget(recipe: Recipe) -> bool:
-    return recipe._total_trials(recipe.generations) > recipe.budget
+    return recipe.total_trials(recipe.generations) > recipe.budget
 
 
 def _with_most_trials(recipe: Recipe, scales_contenders: bool) -> Recipe:
-    """With as many trials in the first generation as the budget allows."""
+    """The recipe with as many trials in the first generation as the budget allows."""
 
     def with_trials(trials: int) -> Recipe:
         extra = recipe.contender_trials

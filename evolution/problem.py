@@ -20,7 +20,7 @@ class Scores(NamedTuple):
 
     @classmethod
     def from_sums(cls, sums: np.ndarray, squares: np.ndarray, trials: int) -> "Scores":
-        """From each genome's sum of results, and its sum of squared results."""
+        """Scores from each genome's sum of results, and its sum of squared results."""
         mean = sums / trials
         variance = np.maximum(squares / trials - mean**2, 0)
         return cls(mean, np.sqrt(variance / max(trials - 1, 1)))
@@ -104,13 +104,6 @@ class Problem(ABC):
         """For the report: where the player falls short of the optimum, costliest first."""
         return None
 
-    def _simple_game(self) -> Any:
-        """The simple game whose features the genes are weights for, if they are."""
-        return None
-
-    def _take_genes(self, stored: pl.DataFrame) -> None:  # noqa: B027
-        """Before a run goes on: take its genes, if this problem only estimates its own."""
-
 
 class Contest(Problem):
     """A problem that is scored by play. The loop picks the opponents: some of the same
@@ -133,9 +126,9 @@ class SummedProblem(Problem):
     """
 
     @abstractmethod
-    def _sums(self, genomes: np.ndarray, seed: int, trials: range) -> np.ndarray:
+    def summed_results(self, genomes: np.ndarray, seed: int, trials: range) -> np.ndarray:
         """[2, genome]: the sums of the results of these trials, and of their squares."""
 
     def score(self, genomes: np.ndarray, seed: int, trials: int) -> Scores:
-        sums, squares = self._sums(genomes, seed, range(trials))
+        sums, squares = self.summed_results(genomes, seed, range(trials))
         return Scores.from_sums(sums, squares, trials)

@@ -26,12 +26,12 @@ USE_THE_SEED = (
 def genomes_for(problem: Problem, genomes: np.ndarray) -> np.ndarray:
     """The genomes in the dtype that the problem's methods are given."""
     genes, compact = problem.genes, vars(type(problem)).get("compact_genomes", False)
-    return genomes.astype(genes._stored_dtype if compact else genes._wide_dtype, copy=False)
+    return genomes.astype(genes.stored_dtype if compact else genes.wide_dtype, copy=False)
 
 
 def random_genomes(problem: Problem, count: int) -> np.ndarray:
-    """The same ones every time, to try a problem's methods on."""
-    genomes = problem.genes._widened()._make("sample", count, np.random.default_rng(0), count)
+    """Random genomes that are the same every time, to try a problem's methods on."""
+    genomes = problem.genes.widened().operate("sample", count, np.random.default_rng(0), count)
     return genomes_for(problem, genomes)
 
 

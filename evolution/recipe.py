@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from ..common.errors import InputError
 from ..common.numbers import read_real
-from ..common.settings import Settings, locate, read_toml, with_plain_keys
+from ..common.settings import Settings, locate, read_toml, settings_from, with_plain_keys
 from ..common.text import as_key
 from ..data import FOLDER
 from .recipe_sections import check_sections
@@ -140,7 +140,7 @@ class Recipe(Settings, frozen=True):
         factors = self.trial_growth ** np.linspace(0, 1, self.growth_generations)
         return np.minimum(np.rint(trials * factors), MAX_TRIALS).astype(np.int64)
 
-    def _in_generation(self, generation: int) -> Self:
+    def in_generation(self, generation: int) -> Self:
         """This recipe, with the `trials` and `contender_trials` of that generation."""
         if self.trial_growth == 1:
             return self
@@ -148,16 +148,16 @@ class Recipe(Settings, frozen=True):
         grown = ("trials", "contender_trials")
         return self.model_copy(update={n: int(self._grown(getattr(self, n))[place]) for n in grown})
 
-    def _summed(self, trials: int, generations: int) -> int:
+    def summed(self, trials: int, generations: int) -> int:
         """These trials as they grow, added up over the first `generations`."""
         grown = self._grown(trials)
         return int(grown[:generations].sum()) + int(grown[-1]) * max(generations - len(grown), 0)
 
-    def _total_trials(self, generations: int) -> int:
+    def total_trials(self, generations: int) -> int:
         """What the stock nodes play to measure fitness in the first `generations`."""
         contenders = self.count("contenders") if self.replays_contenders else 0
-        replayed = contenders * self._summed(self.contender_trials, generations)
-        return self.population * self._summed(self.trials, generations) + replayed
+        replayed = contenders * self.summed(self.contender_trials, generations)
+        return self.population * self.summed(self.trials, generations) + replayed
 
     def _check(self) -> None:
         if self.budget and self.fitness == "exact":
@@ -201,7 +201,9 @@ def load_recipe(
     A `family` names the section that a shipped recipe has for many such problems.
     """
     shipped, own = recipe_layers(name, problem, builtins, family)
-    return Recipe._from(shipped | own | with_plain_keys(settings or {}), f"the recipe {name}")
+    return settings_from(
+        Recipe, shipped | own | with_plain_keys(settings or {}), f"the recipe {name}"
+    )
 
 
 def recipe_layers(

@@ -13,7 +13,7 @@ import polars as pl
 from ..common.errors import InputError, quoted, unknown
 from ..common.text import plain
 
-COLUMNS = ("parent_a", "parent_b", "rank_a", "rank_b", "fitness_a", "fitness_b", "offspring")
+SPLIT_COLUMNS = ("parent_a", "parent_b", "rank_a", "rank_b", "fitness_a", "fitness_b", "offspring")
 MAX_LENGTH = 500
 MAX_BRACKETS = 50
 
@@ -61,10 +61,10 @@ def _operand(token: str) -> str:
     word = token.strip("$")
     if re.fullmatch(_NUMBER, word):
         return f"CAST('{word}' AS DOUBLE)"
-    if word in COLUMNS:
+    if word in SPLIT_COLUMNS:
         return f'"{word}"'
     if word.isidentifier():
-        raise unknown("column", word, COLUMNS)
+        raise unknown("column", word, SPLIT_COLUMNS)
     raise _expected("a column or a number", token)
 
 

@@ -30,8 +30,9 @@ from ..evolution.problem_calls import (
     unusable,
 )
 from ..evolution.recipe import DEFAULT_RECIPE, load_recipe
+from ..games.abilities import Refereeing
 from ..games.catalog import ProblemLike, is_own_game, load_problem, unvetted_game
-from ..games.game import AnyGame
+from ..games.game import AnyGame, usual_seats
 from ..scoring.cost import FEW_TRIALS
 from ..scoring.timer import ScoreTimer
 
@@ -181,10 +182,10 @@ class _Tests:
         )
 
     def own_operators(self) -> None:
-        genes, rng = self._problem.genes._widened(), np.random.default_rng(0)
-        genomes, labels = self.genomes.astype(genes._dtype), rng.random(self.genomes.shape) < 0.5
-        genes._make("cross", len(genomes), genomes, genomes[::-1], labels)
-        genes._make("mutate", len(genomes), rng, genomes, labels, 0.0)
+        genes, rng = self._problem.genes.widened(), np.random.default_rng(0)
+        genomes, labels = self.genomes.astype(genes.dtype), rng.random(self.genomes.shape) < 0.5
+        genes.operate("cross", len(genomes), genomes, genomes[::-1], labels)
+        genes.operate("mutate", len(genomes), rng, genomes, labels, 0.0)
 
     def descriptions(self) -> None:
         for explain in (description_of, strategy_table, card_tables, mistakes_table):
@@ -225,16 +226,17 @@ def _check_game(game: AnyGame, passes: Passes) -> None:
     from ..games.playing import AnyMove, referee
     from ..games.simple.checks import GameTests
     from ..games.simple.game import SimpleGame
+    from ..games.simple.model import model_of
 
     def random_games() -> None:
-        game._vet()
+        Refereeing.of(game).vet()
         for seed in range(REFEREED_GAMES):
-            referee(game, [AnyMove()] * game._usual_seats(), seed)
+            referee(game, [AnyMove()] * usual_seats(game), seed)
 
     if not isinstance(game, SimpleGame):
         passes(random_games)
         return
-    for stage in GameTests(game).stages():
+    for stage in GameTests(model_of(game)).stages():
         results = [passes(test) for test in stage]
         if not all(results):
             return
@@ -248,7 +250,7 @@ def _check_problem(loaded: Problem, passes: Passes) -> None:
         if passes(tests.determinism):
             for test in (tests.chunk_independence, tests.threads, tests.fresh_luck):
                 passes(test)
-            if loaded.genes._wide_dtype != tests.genomes.dtype:
+            if loaded.genes.wide_dtype != tests.genomes.dtype:
                 passes(tests.compact_genomes)
         for test in (
             tests.genomes_left_alone,
@@ -260,5 +262,5 @@ def _check_problem(loaded: Problem, passes: Passes) -> None:
             passes(test)
         if adds_columns(loaded):
             passes(tests.player_columns)
-    if not loaded.genes._is_stock():
+    if not loaded.genes.is_stock():
         passes(tests.own_operators)

@@ -5,7 +5,7 @@ The form has no input for a mapping, and automations send only text, so everythi
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -38,7 +38,7 @@ def _number(read: Callable[[str], float], name: str, value: float | str) -> floa
 def _mapping(
     read: Callable[[list[str]], dict[str, Any]], name: str, value: str | dict[str, Any]
 ) -> dict[str, Any]:
-    """From a mapping, from JSON, or from text such as `trials=5000 top=10`."""
+    """Settings or a grid, from a mapping, JSON, or text such as `trials=5000 top=10`."""
     if not isinstance(value, str):
         return value
     if not value.lstrip().startswith("{"):
@@ -50,7 +50,7 @@ def _mapping(
 
 
 def _names(_: str, value: str | Sequence[str]) -> list[str]:
-    """From a list, or from text in which commas or spaces part them."""
+    """Names from a list, or from text in which commas or spaces part them."""
     if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113
         return [value]
     words = value.replace(", ", " ").split() if isinstance(value, str) else value
@@ -108,7 +108,12 @@ def launch_form(
     def decorate(body: Callable[[Asked, Serving], str]) -> Callable[..., Any]:
         def launched(*args: Any, **kwargs: Any) -> Any:
             sent = dict(zip(helps, args, strict=False)) | kwargs
-            return run_launched(lambda: body(*_read_launch(request_type, sent)))
+
+            def work() -> str:
+                serving = Serving.of(this_flow_run())
+                return body(read_form(request_type, sent, serving), serving)
+
+            return run_launched(work)
 
         doc = with_help(request_type.__doc__, helps)
         return with_signature(
@@ -118,25 +123,24 @@ def launch_form(
     return decorate
 
 
-def _read_launch(request_type: type[Asked], sent: dict[str, Any]) -> tuple[Asked, Serving]:
-    """The request that a launch stands for, and the owner's options. Blank text is left out."""
-    serving, values = Serving.of(this_flow_run()), {}
+def read_form(request_type: type[Asked], sent: Mapping[str, Any], serving: Serving) -> Asked:
+    """The request that a launch stands for. Blank text counts as left out.
+
+    Raise InputError if it names a file that the machine's owner has not allowed.
+    """
+    values = {}
     for each in request_type.parameters():
-        value = getattr(serving, each.name, None) if each.about.is_local else sent.get(each.name)
-        if value is not None and str(value).strip():
-            read = None if each.about.is_local else _INPUTS[each.about.kind].read
-            values[each.name] = read(each.name, value) if read else value
+        if each.about.is_local:
+            values[each.name] = getattr(serving, each.name, each.default)
+        elif (value := sent.get(each.name)) is not None and str(value).strip():
+            values[each.name] = _INPUTS[each.about.kind].read(each.name, value)
     request = request_type(**values)
     serving.admit(named_files(request))
-    return request, serving
+    return request
 
 
-def flow_run_name() -> str | None:
-    """The flow run's name, as a run's name. None if it has no letter or digit.
-
-    A flow run takes its run's name when it starts, so Retry finds the same run again.
-    """
-    name = this_flow_run().name
+def run_name(name: str) -> str | None:
+    """A flow run's name as a run's name. None if it has no letter or digit."""
     if re.fullmatch(r"[A-Za-z0-9_-]+", name):
         return name
     return slugify(name, lowercase=False) or None

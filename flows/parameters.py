@@ -9,7 +9,6 @@ from .request import Kind, Parameter, Request
 
 if TYPE_CHECKING:
     from ..games.catalog import GameLike, ProblemLike
-    from .evolve.workflow import Workflow
 
 MIGHTY_DUEL_SIZE = 7
 
@@ -38,7 +37,7 @@ RecipeName = Annotated[
     ),
 ]
 OwnWorkflow = Annotated[
-    "str | Workflow | type[Workflow] | None",
+    Any,
     Parameter("Your own steps in place of the stock ones, as FILE.py:Name.", loads="file"),
 ]
 Rules = Annotated[Any, Parameter("A preset (default: standard) or a TOML file.", loads="file")]

@@ -8,7 +8,7 @@ from typing import Any
 from ..common.dependencies import Dependencies
 from ..common.errors import InputError
 from ..common.fingerprints import is_unchanged
-from ..common.settings import Settings, differences, names_a_file, presets, rules_folder
+from ..common.settings import Settings, differences, names_a_file, presets, rules_folder, rules_from
 from ..common.text import as_name
 from ..games.catalog import GAMES, GameLike, unvetted_game
 from ..games.own_games import installed_games, is_openspiel
@@ -71,7 +71,7 @@ def rules_name(rules: Settings, game: str, source: Any = None) -> str:
     if isinstance(source, str | Path) and names_a_file(source):
         return short_name(source)
     for name in presets(rules_folder(game)) if game in GAMES else ():
-        if type(rules)._load(name, game) == rules:
+        if rules_from(type(rules), name, game) == rules:
             return name
     return "custom"
 

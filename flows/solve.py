@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..common.user_code import blaming_user_code
+from ..games.abilities import Solving, teams_of
 from ..games.catalog import GameLike
-from ..games.game import AnyPlayer
+from ..games.game import AnyPlayer, usual_seats
 from ..players.loading import Runs, game_for, labels_of, load_player
 
 
@@ -38,13 +39,13 @@ def solve(
     Raise InputError, with the reason, if the game is too large or is of the wrong kind.
     """
     game = game_for(game, rules, [player], runs)
-    seats = game._usual_seats() if seats is None else seats
+    seats = usual_seats(game) if seats is None else seats
     game.check_seats(seats)
     with blaming_user_code():
         graded = None if player is None else load_player(game, player, runs=runs)
-        value, states = game._solve(seats)
-        solved = Solved(game.name, seats, value, states, teams=list(game._teams(seats)))
+        value, states = Solving.of(game).solve(seats)
+        solved = Solved(game.name, seats, value, states, teams=list(teams_of(game, seats)))
         if graded is None:
             return solved
-        player_value = game._exact_value(graded, seats)
+        player_value = Solving.of(game).exact_value(graded, seats)
     return replace(solved, player=labels_of([player])[0], player_value=player_value)

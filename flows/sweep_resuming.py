@@ -17,7 +17,7 @@ Planned = TypeVar("Planned", bound=RunPlan)
 
 _FOR_ONE_START = ("name", "time_limit")
 _MAY_NAME_FILES = ("recipe", "rules")
-"""Among the keys of a grid, or of the settings."""
+"""The keys of a grid, or of the settings, whose values may name files."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class SweepPlan(Generic[Asked, Planned]):
     name: str
     request: Asked
     plans: Sequence[Planned]
-    """One for each variant and seed."""
+    """The plan of the run for each variant and seed."""
 
     @property
     def stored_in(self) -> list[Run]:

@@ -15,6 +15,7 @@ from ..common.settings import with_plain_keys
 from ..common.text import as_name
 from ..evolution.genes import Genes
 from ..evolution.problem import Contest, Problem
+from .abilities import Breeding, Refereeing
 from .game import AnyGame
 from .own_games import (
     build_game,
@@ -31,20 +32,22 @@ if TYPE_CHECKING:
 
 
 class BuiltinGame(NamedTuple):
+    """A game whose folder here has its name. Only its class is needed."""
+
     class_name: str
-    trainer_class: str
-    """In the game's `learning` module."""
-    trainer_name: str
+    trainer_class: str | None = None
+    """The name of its trainer, in the game's `learning` module."""
+    trainer_name: str | None = None
     """What a training run's manifest gives as its problem."""
-    main_problem: str
-    """What `evolve` breeds when it is given the game's name."""
+    main_problem: str | None = None
+    """What `evolve` breeds when it is given the game's name, if not its features' weights."""
 
 
 class BuiltinProblem(NamedTuple):
     game: str
     class_name: str
     breeds_players: bool = True
-    """If so, the problem's `player(genome)` makes a player for the game."""
+    """Whether the problem's `player(genome)` makes a player for the game."""
 
 
 BUILTIN_GAMES = {
@@ -52,7 +55,7 @@ BUILTIN_GAMES = {
     "cribbage": BuiltinGame("Cribbage", "DiscardTrainer", "cribbage-nets", "cribbage-game"),
     "kingdomino": BuiltinGame("Kingdomino", "ValueTrainer", "kingdomino-net", "kingdomino-draft"),
 }
-GAMES = tuple(BUILTIN_GAMES)
+GAMES = BUILTIN_GAMES.keys()
 
 PROBLEMS = {
     "farkle-turn": BuiltinProblem("farkle", "TurnProblem"),
@@ -95,13 +98,15 @@ def game_name(game: str) -> str:
 
 
 def game_class(name: str) -> type[AnyGame]:
-    """A built-in game's."""
+    """The class of the built-in game with this name."""
     return _import(name, BUILTIN_GAMES[name].class_name)
 
 
 def trainer_of(game: str) -> "type[Trainer]":
     name = game_name(game)
-    return _import(f"{name}.learning", BUILTIN_GAMES[name].trainer_class)
+    if (trainer := BUILTIN_GAMES[name].trainer_class) is None:
+        raise InputError(f"{name} has no net to train.")
+    return _import(f"{name}.learning", trainer)
 
 
 def load_game(game: GameLike, rules: Any = None, changes: Mapping[str, Any] = {}) -> AnyGame:
@@ -111,7 +116,7 @@ def load_game(game: GameLike, rules: Any = None, changes: Mapping[str, Any] = {}
     """
     loaded = unvetted_game(game, rules, changes)
     with user_code.blaming_user_code():
-        loaded._vet()
+        Refereeing.of(loaded).vet()
     return loaded
 
 
@@ -180,7 +185,7 @@ def load_problem(
     """
     if is_own_game(problem):
         with user_code.blaming_user_code():
-            return load_game(cast(GameLike, problem), rules, changes)._problem()
+            return Breeding.of(load_game(cast(GameLike, problem), rules, changes)).problem()
     if changes:
         if not (unchanged := load_problem(problem, rules)).rules:
             raise InputError(f"{unchanged.name} has no rules to change.")
@@ -197,15 +202,17 @@ def load_problem(
 
 
 def _found(problem: Any) -> Any:
-    """The class or object behind a name. An installed or OpenSpiel game's name stays a name."""
+    """The class or object behind a name. A game with no problem class stays a name."""
     if not isinstance(problem, str):
         return problem
     if user_code.is_code(problem):
         return user_code.load(problem)
     name = as_name(problem)
-    if name in PROBLEMS or name in GAMES:
-        return _problem_class(BUILTIN_GAMES[name].main_problem if name in GAMES else name)
-    if not _names_own_game(problem):
+    if name in GAMES:
+        name = BUILTIN_GAMES[name].main_problem or name
+    if name in PROBLEMS:
+        return _problem_class(name)
+    if not (name in GAMES or _names_own_game(problem)):
         known = [*PROBLEMS, *installed_games(), "or your own FILE.py:Name"]
         raise unknown("problem", problem, known)
     return problem

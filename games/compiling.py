@@ -41,7 +41,7 @@ def kernel(function: Function) -> Function:
         # inlined from another. It has no public hook for this, so a test watches the private one.
         folder = Path(function.__code__.co_filename).parent
         game_folder = folder.parent if folder.name == "kernels" else folder
-        compiled._cache._cache_file._source_stamp = _source_checksum(game_folder)
+        compiled._cache._cache_file._source_stamp = _source_checksum(game_folder)  # noqa: SLF001
     return cast(Function, compiled)
 
 

@@ -1,14 +1,33 @@
 """Problems that are scored by playing a game against opponents."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..evolution.problem import Contest, Scores
+from .abilities import teams_of
 from .game import AnyGame, AnyPlayer
 from .playing import game_seeds, play_in_teams
 from .results import Results
+
+
+def summed_merits(
+    players: Iterable[AnyPlayer],
+    rivals: Sequence[AnyPlayer],
+    lineups: np.ndarray,
+    seeds: np.ndarray,
+    *,
+    play: Callable[[Sequence[AnyPlayer], np.ndarray, np.ndarray], Results],
+    merit: Callable[[Results, np.ndarray], np.ndarray],
+) -> np.ndarray:
+    """[2, player]: the sums of its merit, and of the squares, as player 0 of the lineups."""
+    sums = []
+    for player in players:
+        merits = merit(play([player, *rivals], lineups, seeds), lineups == 0).astype(float)
+        sums.append((merits.sum(), np.square(merits).sum()))
+    return np.reshape(sums, (-1, 2)).T
 
 
 class GameContest(Contest):
@@ -29,6 +48,14 @@ class GameContest(Contest):
     def _fixed_opponent(self) -> AnyPlayer:
         """The opponent in held-out games, which grade a champion and never select one."""
 
+    def _rival(self, genome: np.ndarray) -> AnyPlayer:
+        return self.player(genome)
+
+    def _play_teams(
+        self, players: Sequence[AnyPlayer], lineups: np.ndarray, seeds: np.ndarray
+    ) -> Results:
+        return play_in_teams(self.game, self.seats, players, lineups, seeds)
+
     def _merit(self, results: Results, own: np.ndarray) -> np.ndarray:
         """What each game was worth to the genome. `own[game, team]` is True for its team."""
         return results.wins[own]
@@ -37,7 +64,7 @@ class GameContest(Contest):
         self, genomes: np.ndarray, seed: int, trials: int, opponents: np.ndarray | None = None
     ) -> Scores:
         """Common random numbers: every genome has the same seats, rivals and luck in each game."""
-        games, teams = np.arange(trials), len(self.game._teams(self.seats))
+        games, teams = np.arange(trials), len(teams_of(self.game, self.seats))
         rivals = 1 if opponents is None else len(opponents)
         # The genome is player 0, and plays each team in turn. The rivals, from 1 up, fill the rest.
         lineups = 1 + (games[:, None] // teams + np.arange(teams)) % rivals
@@ -54,17 +81,11 @@ class GameContest(Contest):
         seeds: np.ndarray,
     ) -> np.ndarray:
         """The sums of each genome's merit, and of its square, as player 0 of the lineups."""
-        if opponents is None:
-            rivals = [self._fixed_opponent()]
-        else:
-            rivals = [self.player(genome) for genome in opponents]
-        sums = np.zeros((2, len(genomes)))
-        for index, genome in enumerate(genomes):
-            players = [self.player(genome), *rivals]
-            results = play_in_teams(self.game, self.seats, players, lineups, seeds)
-            merit = self._merit(results, lineups == 0).astype(float)
-            sums[:, index] = merit.sum(), np.square(merit).sum()
-        return sums
+        rivals = [self._fixed_opponent()] if opponents is None else [*map(self._rival, opponents)]
+        players = map(self.player, genomes)
+        return summed_merits(
+            players, rivals, lineups, seeds, play=self._play_teams, merit=self._merit
+        )
 
 
 class MarginContest(GameContest):

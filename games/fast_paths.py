@@ -15,7 +15,7 @@ class FastPath:
     """
 
     name: str
-    """As it begins a message, such as "The turn solver"."""
+    """The name as it begins a message, such as "The turn solver"."""
     supported: frozenset[str]
 
     def unsupported(self, rules: Settings) -> list[str]:

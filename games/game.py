@@ -1,7 +1,8 @@
 """The Game interface: all that matches, the terminal and the arena see of a game.
 
 A game is the referee. It is plain Python over frozen states, and all chance comes from the
-`Luck` that it is handed, so a seed and a list of moves are a whole game.
+`Luck` that it is handed, so a seed and a list of moves are a whole game. `abilities.py` has
+what a game may do beyond this.
 """
 
 from abc import ABC, abstractmethod
@@ -10,20 +11,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
-import polars as pl
 
-from ..common.dependencies import Dependencies
 from ..common.errors import InputError, unknown
 from ..common.settings import Settings
-from ..common.stray_chance import refuse_stray_chance
 from ..common.text import as_name
 from .player_options import read_options
-from .results import Result, Results
-from .teams import Teams, teams_at
+from .results import Result
 from .views import BaseView, adapter_of, checked, decode, ordered
 
 if TYPE_CHECKING:  # it would import Numba, which commands that only read a run do not need
-    from ..evolution.problem import Problem
     from .luck import Luck
 
 State = TypeVar("State")
@@ -62,9 +58,6 @@ class Player(ABC, Generic[View, Move]):
     def move(self, view: View, rng: np.random.Generator) -> Move:
         """A player that needs chance draws it from `rng`, so that a seed repeats its games."""
 
-    def _prepare(self, seats: int) -> None:
-        """Do what is slow before a game of this size, or raise InputError if it cannot play one."""
-
 
 class Adviser(Player[View, Move]):
     """A player that can also say what each move is worth."""
@@ -82,10 +75,6 @@ class Adviser(Player[View, Move]):
     def caveat(self, view: View) -> str | None:
         """Why these values are not exact, where one might think that they are."""
         return None
-
-    def _noise(self, view: View) -> float:
-        """How far apart two equally good moves' values may come out."""
-        return 0
 
 
 WINNING = "chance of winning"
@@ -112,17 +101,6 @@ class Game(ABC, Generic[State, View, Move]):
     rules: Settings
     seats: range
     """How many may play."""
-    _default_opponent: str = "evolved"
-    _solving_players: ClassVar[tuple[str, ...]] = ()
-    """The built-in players that must first solve the game, as its adviser does."""
-    _score_type: ClassVar[type] = np.int32
-    _source: str | None = None
-    """A fingerprint of its code, if it came from a file or from another package."""
-    _reference = ""
-    """Its name in that code."""
-    _dependencies: Dependencies | None = None
-    """The files that its rules are read from, where those are known."""
-    _is_simple: ClassVar[bool] = False
 
     @abstractmethod
     def start(self, seats: int, luck: "Luck") -> State: ...
@@ -176,12 +154,7 @@ class Game(ABC, Generic[State, View, Move]):
 
     def player(self, name: str) -> Player[View, Move]:
         """A built-in player, with any settings after a colon: `threshold:points=350,dice=2`."""
-        kind, _, text = name.partition(":")
-        if (kind := as_name(kind)) not in self.players:
-            others = "or run:NAME, FILE.csv, FILE.py:Name"
-            raise unknown(f"{self.name} player", kind, [*self.players, others])
-        make = self.players[kind]
-        return make(self._given_to_players(), **read_options(kind, make, text))
+        return built_in_player(self, name, made_from=self.rules)
 
     def encode(self, value: View | Move) -> Any:
         """A view or a move as JSON data."""
@@ -197,144 +170,36 @@ class Game(ABC, Generic[State, View, Move]):
         return decode(self.move_type, data, "move")
 
     def check_seats(self, seats: int) -> None:
-        if seats not in (counts := self._seat_counts()):
+        if seats not in (counts := seat_counts(self)):
             first, last = counts[0], counts[-1]
             allowed = first if first == last else f"{first} to {last}"
             noun = "player" if last == 1 else "players"
             raise InputError(f"{self.name.title()} takes {allowed} {noun} here, not {seats}.")
 
-    # What follows is Ludogen's side. Referees call `_advance`, so that a simple game can do for its
-    # rules what the others do in `apply`.
-
-    def _vet(self) -> None:
-        """Raise ProblemError if a quick look shows a fault that would make answers wrong."""
-        self._refuse_stray_chance()
-
-    def _refuse_stray_chance(self) -> None:
-        advice = "Draw all chance from luck.roll, luck.choice or luck.shuffled."
-        refuse_stray_chance(self, advice, may_own_generators=False)
-
-    def _teams(self, seats: int) -> Teams:
-        return teams_at(seats)
-
-    def _seat_counts(self) -> range:
-        return self.seats
-
-    def _usual_seats(self) -> int:
-        """Two, or as near to that as the game allows."""
-        return min(self._seat_counts(), key=lambda count: abs(count - 2))
-
-    def _advance(self, state: State, move: Move, luck: "Luck") -> State:
-        return self.apply(state, move, luck)
-
-    def _is_cut_off(self, moves: int) -> bool:
-        """Whether a game that has not ended after this many moves is stopped."""
-        return False
-
-    def _events(
-        self, before: State | None, move: Move | None, state: State, seat: int | None
-    ) -> tuple[Event, ...]:
-        """What a seat saw happen on the way to this state. The set-up has no `before`."""
-        view: Any = self.view(state, seat)
-        return view.events
-
-    def _encoded_move(self, state: State, move: Move) -> Any:
-        return self.encode(move)
-
-    def _resolved(self, state: State, move: Any) -> Move:
-        """The move in this state that `decode_move` gave."""
-        return move
-
-    def _adviser_for(self, seats: int) -> Adviser[View, Move]:
-        return self.adviser()
-
-    def _given_to_players(self) -> Any:
-        return self.rules
-
-    def _move_kind(self, view: View, move: Move) -> str:
-        """What a playtest counts this move as."""
-        return self.describe(view, move)
-
-    def _players_on_offer(self) -> list[str]:
-        """The built-in players that may be able to play this game."""
-        return list(self.players)
-
-    def _behaviour(self, seats: int) -> str | None:
-        """A digest that changes with how the rules play, so that old moves are not misread."""
-        return self._source
-
-    def _as_first_read(self) -> "Game[State, View, Move]":
-        """The game as Ludogen 0.1 read these rules, in which stored moves were played."""
-        return self
-
-    def _are_alike(self, view: View, one: Move, other: Move) -> bool:
-        """Whether two moves come to the same thing."""
-        return one == other
-
-    def _breakdown(self, state: State) -> list[list[tuple[str, float]]]:
-        """By seat: what makes up its score, if the game can list that."""
-        return []
-
-    def _tie_break(self, state: State) -> str | None:
-        """What decided a game that ended level on points."""
-        return None
-
-    def _scoring_table(self) -> list[tuple[str, int]]:
-        """What scores under these rules, for players to look up."""
-        return []
-
-    def _standing(self, state: State) -> Sequence[float]:
-        """The scores in a game that goes on."""
-        view: Any = self.view(state, None)
-        return view.scores
-
-    def _playtesters(self, seats: int, games: int) -> list[str]:
-        """The players that are quick enough for this many games, the strongest last."""
-        return list(self.players)
-
-    def _why_not_exact(self, seats: int) -> str | None:
-        """The reason that its `_solving_players` play at this table, but not perfectly."""
-        return None
-
-    def _solve(self, seats: int) -> tuple[float, int]:
-        """The first seat's value under perfect play, and how many states the game has."""
-        raise InputError(
-            f"{self.name} cannot be solved here: it is too large, or hides information."
-        )
-
-    def _exact_value(self, player: Player[View, Move], seats: int) -> float:
-        """In a game that `_solve` can solve: the player's mean score alone, or its share of wins
-        against perfect play, from each seat in turn.
-        """
-        raise NotImplementedError
-
-    def _problem(self) -> "Problem":
-        """The problem of playing this game well, if its rules alone give one."""
-        raise InputError(
-            f"{self.name} is no SimpleGame, so it cannot be evolved as it is. Write a "
-            "ludogen.Problem for it, in the same file, with the method player(self, genome)."
-        )
-
-    def _weights_player(self, weights: Mapping[str, float]) -> Player[View, Move]:
-        """The player in a run of `_problem`, from its genes by their labels."""
-        raise InputError(f"{self.name} is no SimpleGame, so a champion of one cannot play it.")
-
-    def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
-        """The player in an exported table: a net's weights, or the game's own kind of strategy."""
-        raise InputError(f"{source} does not hold the genes of a {self.name} player.")
-
-    def _check_player(self, player: Player[View, Move]) -> None:
-        """Raise InputError if a player that was bred under other rules cannot play these."""
-
-    def _play_compiled(
-        self, players: Sequence[Player[View, Move]], lineups: np.ndarray, seeds: np.ndarray
-    ) -> Results | None:
-        """The games of `lineups[game, seat]` in a kernel, or None if a player has none."""
-        return None
-
 
 AnyGame = Game[Any, Any, Any]
 AnyPlayer = Player[Any, Any]
+
+
+def seat_counts(game: AnyGame) -> range:
+    """The numbers of seats that the game allows. A simple game may give a single number."""
+    seats: Any = game.seats
+    return range(seats, seats + 1) if isinstance(seats, int) else seats
+
+
+def usual_seats(game: AnyGame) -> int:
+    """Two, or as near to that as the game allows."""
+    return min(seat_counts(game), key=lambda count: abs(count - 2))
+
+
+def built_in_player(game: AnyGame, name: str, made_from: Any) -> AnyPlayer:
+    """One of the game's `players`, whose maker is given `made_from` and then any settings."""
+    kind, _, text = name.partition(":")
+    if (kind := as_name(kind)) not in game.players:
+        others = "or run:NAME, FILE.csv, FILE.py:Name"
+        raise unknown(f"{game.name} player", kind, [*game.players, others])
+    make = game.players[kind]
+    return make(made_from, **read_options(kind, make, text))
 
 
 def with_seat(items: tuple[Item, ...], seat: int, item: Item) -> tuple[Item, ...]:

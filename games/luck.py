@@ -74,11 +74,11 @@ class Luck(Draws):
     _mover: int | None = None
     _turn = 0
     _place = 0
-    """Of the move under way, in the stream."""
+    """The place in the stream of the move that is under way."""
     _reads = 0
     _unread = 0.0
     _chance = 0.0
-    """Of the draws that have been made from the number so far."""
+    """The chance of the draws that have been made from the number so far."""
 
     def __init__(self, seed: int = 0) -> None:
         self._seed = check_seed(seed)
@@ -95,11 +95,11 @@ class Luck(Draws):
         fraction = self._bits(index) >> _COUNT_BITS
         return (fraction * count) >> _FRACTION_BITS
 
-    def _uniform(self, index: int) -> float:
+    def fraction_at(self, index: int) -> float:
         """The same as `uniform`, in plain Python."""
         return (self._bits(index) >> (64 - _REAL_BITS)) * _REAL_STEP
 
-    def _begin_move(self, seat: int) -> None:
+    def begin_move(self, seat: int) -> None:
         """Go to the next move's place in the stream. A turn is a run of moves by one seat."""
         if seat == self._mover:
             self._place += 1
@@ -110,7 +110,7 @@ class Luck(Draws):
 
     def _fraction(self) -> float:
         if self._chance < _FINEST_CHANCE:
-            self._unread = self._uniform(self._place + self._reads * _FURTHER)
+            self._unread = self.fraction_at(self._place + self._reads * _FURTHER)
             self._reads, self._chance = self._reads + 1, 1.0
         return self._unread
 
@@ -131,12 +131,12 @@ class Luck(Draws):
         number = self._below(turn * STEPS + roll, _FACES**count)
         return tuple(number // _FACES**place % _FACES + 1 for place in reversed(range(count)))
 
-    def _loaded_dice(self, turn: int, roll: int, weights: Sequence[Sequence[float]]) -> list[int]:
+    def loaded_dice(self, turn: int, roll: int, weights: Sequence[Sequence[float]]) -> list[int]:
         """A face for each die, whose sides have these weights."""
         faces = []
         for place, own in enumerate(weights, turn * STEPS + roll * _FACES):
             bounds = list(accumulate(own))
-            faces.append(1 + bisect_right(bounds, self._uniform(place) * bounds[-1]))
+            faces.append(1 + bisect_right(bounds, self.fraction_at(place) * bounds[-1]))
         return faces
 
     def draw(self, deal: int, size: int, count: int) -> tuple[int, ...]:

@@ -15,9 +15,9 @@ from ..common.text import as_name
 from ..common.user_folders import find_module
 from ..common.user_source import game_packages, library_folders
 from .game import AnyGame, Game
+from .origin import OPENSPIEL, Origin, origin_of, set_origin
 
 ENTRY_POINTS = "ludogen.games"
-OPENSPIEL = "openspiel:"
 MAX_NAME_LENGTH = 40
 
 
@@ -46,9 +46,9 @@ def find_game(name: str, rules: Any = None) -> AnyGame:
     if not is_game(found := user_code.load(name)):
         raise InputError(f"{name} must be a subclass of ludogen.SimpleGame, or of ludogen.Game.")
     game = build_game(found, rules)
-    game._source, game._dependencies = user_code.fingerprint(name), user_code.dependencies(name)
     # A file may hold several games of one class, or several classes of one name.
-    game._reference = user_code.split(name)[1]
+    _, reference = user_code.split(name)
+    set_origin(game, Origin(user_code.fingerprint(name), reference, user_code.dependencies(name)))
     return game
 
 
@@ -68,8 +68,7 @@ def _installed(entry: EntryPoint, rules: Any) -> AnyGame:
         raise ProblemError(f"The entry point {entry.value} must be a game's class.")
     game, file = build_game(found, rules), Path(inspect.getfile(found))
     files = [file, *fingerprints.imported_files(file), *_installed_files(packages)]
-    game._source, game._dependencies = fingerprints.fingerprint(file), Dependencies(file, files)
-    game._reference = entry.value
+    set_origin(game, Origin(fingerprints.fingerprint(file), entry.value, Dependencies(file, files)))
     if as_name(game.name) != as_name(entry.name):
         raise ProblemError(f"The entry point {entry.name} must have its game's name, {game.name}.")
     return game
@@ -126,6 +125,6 @@ def with_rules(game: AnyGame, changes: Mapping[str, Any]) -> AnyGame:
     # A rule that was never set stays so, as its default may follow from the others.
     rules = game.rules.model_dump(include=game.rules.model_fields_set) | with_plain_keys(changes)
     changed = user_code.construct_under(type(game), rules)
-    changed._source = changed._source or game._source
-    changed._dependencies, changed._reference = game._dependencies, game._reference
+    origin = origin_of(game)
+    set_origin(changed, origin._replace(source=origin_of(changed).source or origin.source))
     return changed

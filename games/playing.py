@@ -9,6 +9,7 @@ import numpy as np
 
 from ..common.errors import InputError, quoted
 from ..evolution.streams import MAX_SEED, stream
+from .abilities import FastMatches, Refereeing, teams_of
 from .game import AnyGame, AnyPlayer, Player
 from .luck import Luck
 from .results import Result, Results
@@ -22,7 +23,7 @@ class Step(NamedTuple):
     view: Any
     move: Any
     state: Any
-    """After the move."""
+    """The state after the move."""
 
 
 class AnyMove(Player[Any, Any]):
@@ -51,13 +52,14 @@ def steps(
 ) -> Iterator[Step]:
     """Play on from `state` to the end. Each seat has a random stream apart from the dice."""
     rngs = [stream(seed, seat, "player") for seat in range(len(players))]
+    refereeing = Refereeing.of(game)
     for moves in itertools.count():
-        if (seat := game.to_move(state)) is None or game._is_cut_off(moves):
+        if (seat := game.to_move(state)) is None or refereeing.is_cut_off(moves):
             return
         view, name = game.view(state, seat), type(players[seat]).__name__
         move = ask(players[seat], view, rngs[seat], game.move_type)
         try:
-            state = trusted(game._advance(state, move, luck))  # a state may be a view too
+            state = trusted(refereeing.advance(state, move, luck))  # a state may be a view too
         except InputError as error:
             raise InputError(f"{name} made an illegal move. {error}") from None
         yield Step(seat, view, move, state)
@@ -77,14 +79,14 @@ def play_games(
 ) -> Results:
     """In each game, `players[lineups[game, seat]]` plays with the luck of `seeds[game]`."""
     lineups = np.ascontiguousarray(lineups, np.int32)
-    if (results := game._play_compiled(players, lineups, seeds)) is not None:
+    if (results := FastMatches.of(game).play_compiled(players, lineups, seeds)) is not None:
         return results
     played = [
         referee(game, [players[index] for index in lineup], int(seed))
         for lineup, seed in zip(lineups, seeds, strict=True)
     ]
     return Results(
-        np.array([each.scores for each in played], game._score_type),
+        Refereeing.of(game).score_array([each.scores for each in played]),
         np.array([each.wins for each in played], np.float32),
     )
 
@@ -93,7 +95,7 @@ def play_in_teams(
     game: AnyGame, seats: int, players: Sequence[AnyPlayer], lineups: np.ndarray, seeds: np.ndarray
 ) -> Results:
     """As `play_games`, with lineups and results by team. A player takes all of its team's seats."""
-    teams = game._teams(seats)
+    teams = teams_of(game, seats)
     return teams.results(play_games(game, players, lineups[:, teams.of_seat], seeds))
 
 

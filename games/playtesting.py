@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .abilities import Playtesting, Refereeing, teams_of
 from .game import AnyGame, AnyPlayer
 from .luck import Luck
 from .playing import AnyMove, play_in_teams, rotations, steps
@@ -52,14 +53,16 @@ def watch_self_play(
     luck = Luck(seed)
     states = [game.start(seats, luck)]
     for step in steps(game, states[0], [player] * seats, luck, seed):
-        offered = {game._move_kind(step.view, move) for move in step.view.legal_moves()}
-        counts.add(offered, game._move_kind(step.view, step.move))
+        offered = {
+            Playtesting.of(game).move_kind(step.view, move) for move in step.view.legal_moves()
+        }
+        counts.add(offered, Playtesting.of(game).move_kind(step.view, step.move))
         states.append(step.state)
     moves = len(states) - 1
     return WatchedGame(
         result=game.result(states[-1]),
         moves=moves,
-        early_scores=game._standing(states[int(EARLY * moves)]),
+        early_scores=Refereeing.of(game).standing(states[int(EARLY * moves)]),
         has_ended=game.to_move(states[-1]) is None,
     )
 
@@ -78,7 +81,7 @@ def one_against_rest(
     game: AnyGame, one: AnyPlayer, rest: AnyPlayer, seats: int, seeds: np.ndarray
 ) -> tuple[np.ndarray, Results]:
     """Games in which `one` plays each team in turn. In the lineups it is 0, and the rest are 1."""
-    lineups = np.minimum(rotations(len(game._teams(seats)), 0, len(seeds)), 1)
+    lineups = np.minimum(rotations(len(teams_of(game, seats)), 0, len(seeds)), 1)
     return lineups, play_in_teams(game, seats, [one, rest], lineups, seeds)
 
 

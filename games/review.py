@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .abilities import Estimating, Explaining, Solving
 from .game import WINNING, Advice, Adviser, AnyGame, Move
 
 # In an even game, a cost up to these is no mistake.
@@ -60,19 +61,19 @@ class Review:
 
 
 def review(game: AnyGame, moves: Iterable[tuple[Any, Any]]) -> Review:
-    """Of one seat's (view, move) pairs."""
+    """A review of one seat's (view, move) pairs."""
     choices, mistakes = 0, []
     for number, (view, move) in enumerate(moves, 1):
         if len(view.legal_moves()) < 2:
             continue
-        adviser = game._adviser_for(len(view.scores))
+        adviser = Solving.of(game).adviser_for(len(view.scores))
         advice = ranked(adviser, view)
         best, negligible = advice[0], _negligible(adviser, view, advice[0].value)
         costs = {
             each.move: best.value - each.value
             for each in advice
             if best.value - each.value > negligible
-            and not game._are_alike(view, each.move, best.move)
+            and not Explaining.of(game).are_alike(view, each.move, best.move)
         }
         choices += bool(costs)
         if move in costs:
@@ -82,12 +83,11 @@ def review(game: AnyGame, moves: Iterable[tuple[Any, Any]]) -> Review:
 
 def _negligible(adviser: Adviser[Any, Any], view: Any, best: float) -> float:
     """The largest cost that is no mistake. It shrinks as the game is more nearly decided."""
+    noise = adviser.noise(view) if isinstance(adviser, Estimating) else 0
     if adviser.unit != WINNING:
-        return max(NEGLIGIBLE_POINTS, adviser._noise(view))
+        return max(NEGLIGIBLE_POINTS, noise)
     doubt = max(4 * best * (1 - best), 0)  # 1 in an even game
-    return max(
-        doubt * NEGLIGIBLE_CHANCE, max(sqrt(doubt), LEAST_NOISE) * adviser._noise(view), ROUNDING
-    )
+    return max(doubt * NEGLIGIBLE_CHANCE, max(sqrt(doubt), LEAST_NOISE) * noise, ROUNDING)
 
 
 def show_value(value: float, unit: str) -> str:

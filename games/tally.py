@@ -32,7 +32,7 @@ class MatchResult:
     players: list[str]
     games: int
     seconds: float
-    """Of play alone."""
+    """The time spent in play, without loading the game and its players."""
     win_rate: list[float]
     interval: list[Interval]
     mean_score: list[float]
@@ -40,8 +40,8 @@ class MatchResult:
     seat_interval: list[list[Interval | None]]
     notes: list[str]
     run: str | None
-    _batch_games: np.ndarray = field(repr=False, compare=False)
-    _batch_wins: np.ndarray = field(repr=False, compare=False)
+    batch_games: np.ndarray = field(repr=False, compare=False)
+    batch_wins: np.ndarray = field(repr=False, compare=False)
     score_interval: list[Interval] = field(default_factory=list)
     teams: list[tuple[int, ...]] = field(default_factory=list)
     """The numbers of the players in each. A player with no partner is a team of its own."""
@@ -107,6 +107,6 @@ def tally(
         seat_interval=where_seated(list(map(bounds, wins, played))),
         notes=notes,
         run=run,
-        _batch_games=batches[:, PLAYED, 0].sum(axis=1),
-        _batch_wins=batches[:, WINS].sum(axis=2),
+        batch_games=batches[:, PLAYED, 0].sum(axis=1),
+        batch_wins=batches[:, WINS].sum(axis=2),
     )

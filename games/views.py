@@ -6,7 +6,7 @@ view passes it through here. The referee's own views are marked as trusted, and 
 
 from collections.abc import Sized
 from dataclasses import fields, replace
-from functools import cache
+from functools import cache, singledispatch
 from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -28,20 +28,25 @@ class BaseView:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self)  # `copy` and `pickle` could not set the slot of a frozen class
 
-    def _as_given(self) -> Self:
+    def as_given(self) -> Self:
         """This view with whatever has to be settled before its fields are read one by one."""
         return self
 
-    def _ordered(self) -> Self:
+    def in_order(self) -> Self:
         """This view with its pieces in the referee's order."""
         return self
 
-    def _completed(self) -> Self:
-        """This view with what it left out derived. Raise InputError if no game could reach it."""
-        raise NotImplementedError
-
 
 View = TypeVar("View", bound=BaseView)
+
+
+@singledispatch
+def completed(view: Any) -> Any:
+    """The view with what it left out derived. Raise InputError if no game could reach it.
+
+    Each game's `consistency.py` registers its own.
+    """
+    raise NotImplementedError
 
 
 def trusted(value: Value) -> Value:
@@ -64,18 +69,18 @@ def ordered(view: View, kind: type[View]) -> View:
         found = f"{type(view).__module__}.{type(view).__name__}"
         raise InputError(f"That is not a view in this game, but a {found}.")
     dataclass: Any = kind
-    settled = view._as_given()
+    settled = view.as_given()
     values = {field.name: getattr(settled, field.name) for field in fields(dataclass)}
     clean = replace(given, **vars(decode(kind, values, "view")))  # a subclass keeps its class
     for name in ("seat", "to_move"):
         if (seat := getattr(clean, name)) is not None:
             check_range(name, seat, range(len(clean.scores)))
-    return clean._ordered()
+    return clean.in_order()
 
 
 def checked(view: View, kind: type[View]) -> View:
     """The view as the referee would give it. Raise InputError if no game could reach it."""
-    return view if _is_trusted(view, kind) else trusted(ordered(view, kind)._completed())
+    return view if _is_trusted(view, kind) else trusted(completed(ordered(view, kind)))
 
 
 def checked_to_move(view: View, kind: type[View]) -> View:

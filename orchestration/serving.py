@@ -43,7 +43,7 @@ class Serving(BaseModel):
 
     @classmethod
     def of(cls, flow_run: FlowRun) -> Self:
-        """In a flow run's process: its options. It will now not outlive its `serve`."""
+        """The options for this process's flow run, which will now not outlive its `serve`."""
         if not started_by_serve(flow_run):
             _refuse_job_variables(flow_run)
             return cls(runs=_workers_store(), files=_workers_files())

@@ -68,7 +68,7 @@ class Subflows:
         self._closed.append(subflow)
 
     def discard(self, subflow: Subflow) -> None:
-        """For one that was opened for a pass that never came."""
+        """Delete a subflow that was opened for a pass that never came."""
         self._client.delete_flow_run(subflow.id)
         self._client.delete_task_run(subflow.stand_in)
 

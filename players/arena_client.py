@@ -34,7 +34,7 @@ class RemoteEntrant:
 
     @property
     def label(self) -> str:
-        """Its name without the secret, which is never shown or stored."""
+        """The entrant's name without its secret, which is never shown or stored."""
         return f"remote:{self.invite.partition(':')[0]}"
 
 

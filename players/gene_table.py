@@ -14,6 +14,7 @@ from ..common.errors import InputError, quoted, unknown
 from ..common.numbers import decimal_marks, read_real
 from ..common.text import plain
 from ..evolution.problem import Problem
+from ..games.abilities import Breeding
 from ..games.catalog import PROBLEMS, load_problem
 from ..games.game import AnyGame, AnyPlayer
 
@@ -35,7 +36,8 @@ def holds_genes(table: pl.DataFrame) -> bool:
 
 def player_from_genes(game: AnyGame, table: pl.DataFrame, source: str) -> AnyPlayer:
     """The player with these genes, whose labels say which problem it is for."""
-    problem = game._problem() if game._is_simple else _problem_of(game, table, source)
+    breeding = Breeding.of(game)
+    problem = breeding.problem() if breeding.has_problem else _problem_of(game, table, source)
     return cast(Any, problem).player(genome_from_genes(problem, table, source))
 
 
@@ -47,7 +49,7 @@ def genome_from_genes(problem: Problem, table: pl.DataFrame, source: str) -> np.
         {key(each): each for each in labels}, rows, f"{source} holds genes of {problem.name}"
     )
     choices: dict[int, dict[str, int]] = defaultdict(dict)
-    for gene, allele, name in problem.genes._allele_table().iter_rows():
+    for gene, allele, name in problem.genes.allele_table().iter_rows():
         choices[gene].setdefault(name, allele)
     in_order = [
         _with_choice_as_value(rows[key(label)], choices[gene], source)

@@ -20,6 +20,7 @@ from ..common.stray_chance import refuse_stray_chance
 from ..common.table_files import TABLE_FILES, read_table
 from ..common.text import as_name
 from ..evolution.problem import Problem
+from ..games.abilities import Breeding, Recording, Solving, StoredPlayers
 from ..games.catalog import (
     GAMES,
     GameLike,
@@ -30,6 +31,7 @@ from ..games.catalog import (
     unvetted_game,
 )
 from ..games.game import AnyGame, AnyPlayer, Player
+from ..games.origin import origin_of
 from ..store.manifest import Manifest
 from ..store.run import Run, open_run
 from ..store.run_problem import builtin_problem
@@ -71,14 +73,17 @@ def fingerprints_of(
     """What would show an edit to a job's game, or to each of its players, by label."""
     named = {label: str(each) for label, each in players.items() if isinstance(each, str | Path)}
     found = {label: fingerprint_of(name, runs) for label, name in named.items()}
-    found |= {"The game": game._source, "The way that the game plays": game._behaviour(seats)}
+    found |= {
+        "The game": origin_of(game).source,
+        "The way that the game plays": Recording.of(game).behaviour(seats),
+    }
     return {part: fingerprint for part, fingerprint in found.items() if fingerprint}
 
 
 def code_of(game: AnyGame, players: Mapping[str, object]) -> dict[str, Dependencies]:
     """What the game and each player, by its label, depend on."""
     found = {label: user_code.dependencies(each) for label, each in players.items()}
-    return known_code(found | {"the game": game._dependencies})
+    return known_code(found | {"the game": origin_of(game).dependencies})
 
 
 def _stored(name: str, runs: Runs) -> tuple[Run, int]:
@@ -151,7 +156,7 @@ def load_player(game: GameLike, name: str | AnyPlayer, *, runs: Runs = None) -> 
     name = str(name).strip()
     if is_stored(name):
         player = _from_run(game, *_stored(name, runs))
-        game._check_player(player)
+        StoredPlayers.of(game).check_player(player)
         return player
     if user_code.is_code(name):
         return _with_no_stray_chance(_from_code(name))
@@ -159,7 +164,7 @@ def load_player(game: GameLike, name: str | AnyPlayer, *, runs: Runs = None) -> 
         table = read_table(Path(name), HEADINGS)
         if holds_genes(table):
             return player_from_genes(game, table, name)
-        return game._player_from(table, name)
+        return StoredPlayers.of(game).player_from(table, name)
     return game.player(name)
 
 
@@ -172,13 +177,13 @@ def _from_run(game: AnyGame, run: Run, number: int) -> AnyPlayer:
     source, manifest = f"Run {run.name}", run.manifest
     if manifest.game == game.name:
         weights = zip(run.table("genes")["label"], run.genome(number).tolist(), strict=True)
-        return game._weights_player(dict(weights))
+        return Breeding.of(game).weights_player(dict(weights))
     if game_of_run(manifest) is None and game.name not in GAMES:
         return _problem_beside(game, run).player(run.genome(number))
     if game_of_run(manifest) != game.name:
         raise InputError(f"{source} holds {manifest.problem}, which does not play {game.name}.")
     if manifest.kind == "training":
-        return game._player_from(run.weights(number), source)
+        return StoredPlayers.of(game).player_from(run.weights(number), source)
     if not makes_players(manifest.problem):
         raise InputError(f"{source} holds {manifest.problem}, which breeds no players.")
     problem: Any = builtin_problem(run)
@@ -225,8 +230,8 @@ def _from_code(name: str) -> AnyPlayer:
 
 def caveats(game: AnyGame, seats: int, names: Sequence[str]) -> list[str]:
     """A note if a player's name claims perfect play, which it does not have at this table."""
-    claiming = [name for name in names if as_name(name) in game._solving_players]
-    if claiming and (reason := game._why_not_exact(seats)):
+    claiming = [name for name in names if as_name(name) in Solving.of(game).solving_players]
+    if claiming and (reason := Solving.of(game).why_not_exact(seats)):
         return [f"The player `{claiming[0]}` is strong here, but not perfect. {reason}"]
     return []
 

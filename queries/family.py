@@ -32,7 +32,7 @@ class Relative:
     rank: int
     mutated_genes: int
     parents: list[int]
-    """As they are stored, so these may be copies."""
+    """The parents as they are stored, so these may be copies."""
     copied_until: int
     """The generation of its latest copy in this family."""
     depth: int = 0

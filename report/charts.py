@@ -42,7 +42,7 @@ _NEEDS = {
     "family": _NO_PARENTS,
     "founders": _NO_PARENTS,
 }
-"""For each chart that cannot always be drawn."""
+"""What each chart needs, if it cannot always be drawn."""
 
 
 def chart(

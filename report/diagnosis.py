@@ -62,7 +62,7 @@ def diagnose(
 
 
 def _value(generation: dict[str, Any]) -> float:
-    """Its champion's: exact if that is known, and otherwise held out."""
+    """The value of a generation's champion: exact if that is known, and otherwise held out."""
     return generation["holdout"] if generation["exact"] is None else generation["exact"]
 
 

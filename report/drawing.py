@@ -69,7 +69,7 @@ def plot(rows: pl.DataFrame) -> Any:
 
 class Layout(NamedTuple):
     width: int = WIDE
-    """In pixels, with the axes and the legend."""
+    """The chart's width in pixels, with its axes and its legend."""
     hover: bool = False
     """Whether values show under the pointer. A picture has no use for the marks that it takes."""
 

@@ -19,7 +19,7 @@ MAX_COLUMNS, MAX_POINTS = 60, 200
 """The generations that are shown of many genes, and of one."""
 GENE_HEIGHT = 17
 MAX_BANDS = len(COLOURS)
-"""Of a stacked chart. The last takes all the rest."""
+"""The most bands in a stacked chart. The last takes all the rest."""
 OTHERS, OTHERS_COLOUR = "others", "#cbd2d9"
 FOUNDER_GENERATIONS = 60
 """A population soon shares its pedigree, and the shares then stay as they are."""

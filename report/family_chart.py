@@ -15,7 +15,7 @@ from ..store.tables import generation_of
 from .drawing import COLOURS, FAINT, INK, Figure, Layout, plot, tooltip
 
 DEPTH, NARROW_DEPTH = 3, 2
-"""In births."""
+"""How many births back a family tree goes."""
 PLAYER_HEIGHT = 52
 
 _STOCK_ORIGINS = ["crossover", "mutation", "elite", "clone", "founder", "settler", "migrant"]
@@ -31,7 +31,7 @@ def family(run: Run) -> Figure | None:
 
 
 def ancestry_sql(run: Run, family: Family) -> str:
-    """For every ancestor as far back as the family goes, with no copies folded."""
+    """SQL for every ancestor as far back as the family goes, with no copies folded."""
     oldest = min(each.generation for each in family.relatives.values())
     depth = max(generation_of(family.player_id) - oldest, 1)
     return script("ancestry", run=run.name, player=family.player_id, depth=depth)

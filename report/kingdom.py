@@ -24,7 +24,7 @@ PAINTS = {
     "M": Paint("#4a4550", "#ffffff"),
     "C": Paint("#fbf7ef", "#1f2933"),
 }
-"""By the initial of the terrain, with C for the castle."""
+"""The colours by the initial of the terrain, with C for the castle."""
 
 
 def save_kingdom(

@@ -19,7 +19,7 @@ class OwnCode(NamedTuple):
 
     @classmethod
     def of(cls, problem: object, workflow: object) -> "OwnCode":
-        """From what `evolve` was given, which may be classes."""
+        """The names in what `evolve` was given, which may be classes."""
         return cls(*(each if isinstance(each, str) else None for each in (problem, workflow)))
 
 
@@ -71,7 +71,7 @@ class NextCommands:
 
 
 def flags_for_more(generations: int, status: str) -> list[str]:
-    """To add generations to a run, lifting whatever rule has stopped it."""
+    """The flags that add generations to a run, and lift whatever rule has stopped it."""
     lifted = {"levelled off": "patience=0", "reached its target": "target=none"}.get(status)
     return ["--more", str(generations), *(["--set", lifted] if lifted else [])]
 

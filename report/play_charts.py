@@ -30,7 +30,7 @@ _PERCENT = alt.Axis(format="~%")
 
 def match_chart(result: MatchResult) -> Any:
     """The running win rate, above a histogram of the batches' own rates."""
-    sizes, wins = result._batch_games[:, None], result._batch_wins
+    sizes, wins = result.batch_games[:, None], result.batch_wins
     wins_so_far, games_so_far = wins.cumsum(axis=0), sizes.cumsum(axis=0)
     low, high = wilson(wins_so_far, games_so_far)
     rows = pl.DataFrame(
@@ -102,7 +102,7 @@ def lines_chart(rows: pl.DataFrame, title: str, y_title: str, layout: Layout) ->
 
 
 def learning(connection: duckdb.DuckDBPyConnection, runs: Sequence[Run]) -> Figure:
-    """Of training runs. Seeds are averaged, and the baseline is a line too."""
+    """The learning curves of training runs. Seeds are averaged, and the baseline is a line too."""
     sql = _LEARNING.format(names=", ".join(literal(run.name) for run in runs))
     best_first = [
         pl.col("line") == "baseline",

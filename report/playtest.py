@@ -44,7 +44,7 @@ class Playtest:
     game: str
     player: str
     games: int
-    """Of self-play, for each variant."""
+    """The games of self-play, for each variant."""
     variants: list[dict[str, Any]]
     """Each has variant, rules, seats, teams, seat_win_rate, seat_interval, mean_moves,
     never_chosen and always_chosen."""
@@ -55,7 +55,7 @@ class Playtest:
     page: Path | None = None
 
     def summary(self) -> pl.DataFrame:
-        """In words: a row for each measure, and a column for each variant."""
+        """The figures in words: a row for each measure, and a column for each variant."""
         return _side_by_side(self.measures, "value", "low", "high", sign="")
 
     def changes(self) -> pl.DataFrame:
@@ -101,7 +101,7 @@ def _number(value: float | None, is_rate: bool, sign: str) -> str:
 
 
 def playtest_of(run: Run) -> Playtest:
-    """As far as the run has got."""
+    """A playtest's result, as far as its run has got."""
     with connect([run]) as connection:
         return read_playtest(connection, run)
 

@@ -25,7 +25,7 @@ GROUP BY variant, game
 
 
 def playtest_charts(connection: duckdb.DuckDBPyConnection, playtest: Playtest) -> list[Figure]:
-    """Those that have anything to show."""
+    """The playtest's charts that have anything to show."""
     variants = [each["variant"] for each in playtest.variants]
     teams = {len(each["teams"]) for each in playtest.variants}
     fair = 1 / min(teams) if len(teams) == 1 and teams != {1} else None

@@ -17,7 +17,7 @@ from .drawing import COLOURS, FAINT, INK, Figure, Layout, plot, tooltip
 MAX_POINTS = 300
 """On one line. A longer run is averaged in spans, with its first generations kept apart."""
 FEW_POINTS = 10
-"""With fewer, a line has a dot at each."""
+"""A line with fewer points than this has a dot at each."""
 NO_GAP = 1e-9
 """A smaller gap is rounding error, and has no place on a log scale."""
 VARIANT_HEIGHT = 26
@@ -93,7 +93,7 @@ class ProgressCharts:
 
     @cached_property
     def _order(self) -> list[str]:
-        """Of the lines. Runs keep theirs, so that no colour changes while they grow."""
+        """The order of the lines. Runs keep theirs, so that no colour changes while they grow."""
         if not self._is_sweep:
             return [run.name for run in self._runs]
         return self._medians()["line"].to_list()

@@ -81,7 +81,7 @@ def remove_report(run: Run) -> None:
         (run.folder / REPORT).unlink()
 
 
-def leave_report(run: Run, problem: Problem, code: OwnCode) -> None:
+def write_run_report(run: Run, problem: Problem, code: OwnCode) -> None:
     """Write report.html in the run's own folder. If that fails, warn, and leave no report."""
     remove_report(run)
     with warning_if_undrawn(path := run.folder / REPORT):

@@ -24,7 +24,7 @@ class Edge(NamedTuple):
     source: str
     target: str
     rows: str
-    """In words, as two tables may pass between the same nodes."""
+    """The rows in words, as two tables may pass between the same nodes."""
 
 
 def _columns(names: list[str], edges: list[Edge]) -> dict[str, int]:
@@ -51,7 +51,7 @@ def _rows(names: list[str], edges: list[Edge], column: dict[str, int]) -> dict[s
 
 
 def edges_of(nodes: pl.DataFrame) -> list[Edge]:
-    """From rows of `nodes`, in the order that they ran."""
+    """The diagram's edges, from rows of `nodes` in the order that they ran."""
     counts = defaultdict[tuple[str, str], list[str]](list)
     for node, inputs in nodes.select("node", "inputs").iter_rows():
         for edge in inputs:

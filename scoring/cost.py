@@ -7,7 +7,7 @@ from ..evolution.recipe import Recipe
 
 FEW_TRIALS = 2
 GROWTH = 8
-"""From one timed call to the next, in trials or in players."""
+"""How many times the trials or the players grow from one timed call to the next."""
 ALONE_SECONDS, CROWD_SECONDS = 0.01, 0.08
 """Calls grow until one player takes this long, and then until many do."""
 SLOW_CALL_SECONDS = 1.0
@@ -95,7 +95,7 @@ class RunCost(NamedTuple):
         return LOOP_SECONDS + GENE_SECONDS * recipe.population * self.genes + self.grading
 
     def seconds(self, recipe: Recipe, first: int, stop: int) -> float:
-        """For the generations from `first` up to `stop`."""
+        """The seconds that the generations from `first` up to `stop` should take."""
         return self.seconds_scoring(recipe, first, stop) + self.overhead(recipe) * (stop - first)
 
     def seconds_scoring(self, recipe: Recipe, first: int, stop: int) -> float:
@@ -103,7 +103,7 @@ class RunCost(NamedTuple):
             return 0
 
         def playing(players: int, trials: int) -> float:
-            mean = (recipe._summed(trials, stop) - recipe._summed(trials, first)) / (stop - first)
+            mean = (recipe.summed(trials, stop) - recipe.summed(trials, first)) / (stop - first)
             return self.fitness.seconds(-(-players // self.cores), mean)
 
         each = playing(recipe.population, recipe.trials)

@@ -79,7 +79,7 @@ class Scorer:
             return Scores(*np.hstack(results))
         count = min(pieces, trials)
         spans = [range(trials * n // count, trials * (n + 1) // count) for n in range(count)]
-        calls = [(self._problem, "_sums", genomes, seed, span) for span in spans]
+        calls = [(self._problem, "summed_results", genomes, seed, span) for span in spans]
         sums, squares = np.sum(self._run(call, calls), axis=0)
         return Scores.from_sums(sums, squares, trials)
 

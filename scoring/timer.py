@@ -31,7 +31,7 @@ class ScoreTimer:
         return measure_cost(
             lambda players, trials: self._seconds(checked_scores, self._call(players, trials)),
             players=min(len(self._sample), -(-self._recipe.population // self._cores)),
-            trials=self._recipe._in_generation(self._recipe.generations).trials,
+            trials=self._recipe.in_generation(self._recipe.generations).trials,
         )
 
     @cached_property
@@ -57,7 +57,7 @@ class ScoreTimer:
         return self._call(players, trials, seed)
 
     def scores(self, players: int, trials: int) -> Scores:
-        """Those of the first few random players, which are the same in every run."""
+        """The scores of the first few random players, which are the same in every run."""
         genomes = random_genomes(self._problem, FEW_PLAYERS)
         arguments = self._problem, genomes[:players].copy(), SEED, trials, genomes
         with closing(Threads(1)) as thread:

@@ -131,7 +131,7 @@ class Manifest(Versioned):
     libraries: dict[str, str] = Field(default_factory=_libraries)
 
     def as_in(self, generation: int) -> Self:
-        """With the recipe, seed and workflow that bred this generation."""
+        """The manifest with the recipe, seed and workflow that bred this generation."""
         for breeding in self.branch.copied if self.branch else ():
             if generation < breeding.until:
                 return self.model_copy(update=breeding.model_dump(exclude={"until"}))

@@ -194,7 +194,8 @@ class Run:
         """A table's rows from the part that holds generation `since` onwards."""
         with reading(self.folder.parent):
             parts = self._gapless_parts()
-            return pl.concat(part.read(table) for part in parts if part.last >= since)
+            tables = [part.read(table) for part in parts if part.last >= since]
+            return pl.concat(tables, how="vertical_relaxed")  # scores may gain fractions
 
     def state(self) -> dict[str, Any]:
         """The loop's state, as committed with the newest generation."""

@@ -1,7 +1,10 @@
 """The problem that a stored run evolved."""
 
-from ..common.errors import InputError
+from contextlib import suppress
+
+from ..common.errors import InputError, StoreError
 from ..evolution.problem import Problem
+from ..games.abilities import FeatureProblem
 from ..games.catalog import PROBLEMS, load_problem
 from .run import Run
 
@@ -18,3 +21,10 @@ def builtin_problem(run: Run) -> Problem | None:
             f"is version {problem.version}, so its genes would be misread."
         )
     return problem
+
+
+def adopt_genes(problem: Problem, run: Run) -> None:
+    """Give a problem that only estimates its genes those that the run was bred with."""
+    if isinstance(problem, FeatureProblem):
+        with suppress(StoreError):  # a damaged file is reported when it is needed
+            problem.take_genes(run.table("genes"))

@@ -12,7 +12,7 @@ from ..common.errors import ProblemError, quoted
 from .tables import STATES
 
 MAX_STATE_BYTES = 64 * 2**20
-"""In one generation."""
+"""The most bytes of a workflow's state in one generation."""
 
 
 def state_table(state: Mapping[str, Any], generation: int) -> pl.DataFrame:

@@ -31,7 +31,12 @@ class Writer:
         self.outcome: Status = "finished"
         self._progress: Progress | None = None
         self._code: Mapping[str, Dependencies] = {}
-        self._compactor = Compactor(run, prune=False)
+        self.compactor = Compactor(run, prune=False)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the run is marked as running, so that its ending is still to be recorded."""
+        return self._progress is not None
 
     def add_tables(self, tables: Mapping[str, Callable[[], pl.DataFrame]]) -> None:
         """Write the tables that belong to the whole run, unless it has them already."""
@@ -83,7 +88,7 @@ class Writer:
             **progress,
         )
         self._progress.write(self.run.progress_file)
-        self._compactor = Compactor(self.run, prune=settings.get("keep_genomes") == "parents")
+        self.compactor = Compactor(self.run, prune=settings.get("keep_genomes") == "parents")
 
     def commit(self, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any]) -> None:
         """Store the next generation, round or leg, with the state needed to resume after it."""
@@ -92,7 +97,7 @@ class Writer:
             self._progress.write(self.run.progress_file)
         write_part(self.run.parts_folder, self.length, tables, state)
         self.length += 1
-        self._compactor.step(self.length)
+        self.compactor.step(self.length)
 
     def _data_files(self) -> dict[str, dict[str, str]]:
         return {part: files for part, code in self._code.items() if (files := code.files())}
@@ -114,7 +119,7 @@ class Writer:
 
     def finish(self, status: Status) -> None:
         """Compact, and record how the run ended. `write_run` does so if its block does not."""
-        self._compactor.merge_rest()
+        self.compactor.merge_rest()
         self._close(status)
 
     def stop(self, error: BaseException) -> None:
@@ -168,9 +173,9 @@ def write_run(run: Run) -> Iterator[Writer]:
     writer = Writer(run)
     try:
         yield writer
-        if writer._progress:
+        if writer.is_open:
             writer.finish(writer.outcome)
-        writer._compactor.close()
+        writer.compactor.close()
     except BaseException as error:
         writer.stop(error)
         raise

@@ -5,7 +5,7 @@ import polars as pl
 
 from ..engine.context import Context
 from ..engine.heredity import as_children, sources_after_crossover
-from ..engine.node import stock_node
+from ..engine.node import node
 from ..engine.tables import PARENTAGE, PARENTS, column, labels, matrix, rows_of
 from ..evolution.streams import random_labels
 
@@ -25,10 +25,10 @@ def _segments(rng: np.random.Generator, children: int, genes: int, cuts: int) ->
     return from_b
 
 
-@stock_node("Random Label Assigner (crossover)", parentage=PARENTS)
+@node("Random Label Assigner (crossover)", needs={"parentage": PARENTS})
 def label_parents(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Label the genes that each child takes from `parent_b`, by the recipe's `crossover`."""
-    rng, recipe = context._next_stream("crossover"), context.recipe
+    rng, recipe = context.next_stream("crossover"), context.recipe
     shape = len(parentage), len(context.genes)
     if recipe.crossover == "uniform":
         from_b = random_labels(rng, shape, recipe.crossover_share)
@@ -37,13 +37,11 @@ def label_parents(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
     return parentage.with_columns(column("from_b", from_b.view(np.uint8)))
 
 
-@stock_node("Crossover", labelled=[*PARENTAGE, "from_b"], parents=["player_id", "genes"])
+@node("Crossover", needs={"labelled": [*PARENTAGE, "from_b"], "parents": ["player_id", "genes"]})
 def cross_genes(labelled: pl.DataFrame, parents: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Cross each row's parents as it is labelled. A parent paired with itself makes a clone."""
     a, b = (matrix(parents)[rows_of(labelled[parent], parents)] for parent in PARENTS)
     from_b = labels(labelled, "from_b", len(context.genes))
-    genomes = context.genes._make("cross", len(labelled), a, b, from_b)
-    sources = from_b.view(np.uint8)
-    if not context._format_1:  # which recorded the labels, and carries on as it began
-        sources = sources_after_crossover(genomes, a, b, sources)
+    genomes = context.genes.operate("cross", len(labelled), a, b, from_b)
+    sources = sources_after_crossover(genomes, a, b, claimed=from_b.view(np.uint8))
     return as_children(labelled, genomes, sources)

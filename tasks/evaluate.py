@@ -3,34 +3,27 @@
 import numpy as np
 import polars as pl
 
-from ..engine.added_columns import adds_columns, problem_columns
 from ..engine.context import Context
-from ..engine.node import stock_node
+from ..engine.node import node
 from ..evolution.problem_calls import FORBIDDEN, forbidden_by_luck
-from ..evolution.streams import trial_seed
 
 
-@stock_node("Fitness", players=["genes"])
+@node("Fitness", needs={"players": ["genes"]})
 def measure_fitness(
     players: pl.DataFrame, opponents: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:
     """Every player's mean score on common random numbers, or else its exact value."""
     if context.recipe.fitness == "exact":
-        scores, trials = context._checked(players, context._scorer.exact_scores), 0
+        scores, trials = context.exact_scores(players), 0
     else:
         trials = context.recipe.trials
         scores = context.score(players, "fitness", trials, opponents)
-    if adds_columns(context.problem):
-        seed = trial_seed(context.seed, context.generation, "fitness")
-        genomes = context._genomes(players)
-        shares = context._scorer.spread(problem_columns, genomes, seed, context.recipe.trials)
-        players = players.with_columns(pl.concat(shares, how="diagonal_relaxed").get_columns())
-    return players.with_columns(
+    return players.with_columns(context.problem_columns(players)).with_columns(
         fitness=scores.mean, fitness_se=scores.se, trials=pl.lit(trials, pl.Int64)
     )
 
 
-@stock_node("Fitness (contenders)", players=["genes", "fitness", "fitness_se", "trials"])
+@node("Fitness (contenders)", needs={"players": ["genes", "fitness", "fitness_se", "trials"]})
 def replay_contenders(
     players: pl.DataFrame, opponents: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:

@@ -5,15 +5,15 @@ import polars as pl
 
 from ..engine.context import Context
 from ..engine.heredity import Source, as_children
-from ..engine.node import stock_node
+from ..engine.node import node
 
 
 def founders(
     islands: np.ndarray, context: Context, warm_start: np.ndarray | None = None
 ) -> pl.DataFrame:
     """A random genome for each entry of `islands`, with those of `warm_start` as the first."""
-    genomes = context.genes._make(
-        "sample", len(islands), context._next_stream("founders"), len(islands)
+    genomes = context.genes.operate(
+        "sample", len(islands), context.next_stream("founders"), len(islands)
     )
     origins = np.full(len(islands), "founder")
     if warm_start is not None:
@@ -23,7 +23,7 @@ def founders(
     return as_children(pl.DataFrame(rows), genomes, np.full(genomes.shape, Source.NEW, np.uint8))
 
 
-@stock_node("Random Players")
+@node("Random Players")
 def random_players(context: Context) -> pl.DataFrame:
     """A population drawn evenly from all legal genomes, after any that `--start-from` brings."""
     islands = np.arange(context.recipe.population, dtype=np.int32) % context.recipe.islands

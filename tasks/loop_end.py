@@ -7,8 +7,8 @@ from ..engine.island_records import updated_records
 from ..engine.loop import Loop
 from ..engine.trace import derived
 from .opponents import add_to_pool
+from .ranking import parents_among
 from .record import grade_champion, store_generation, top_mean
-from .select import parents_among
 
 
 def end_generation(

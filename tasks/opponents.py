@@ -3,12 +3,12 @@
 import polars as pl
 
 from ..engine.context import Context
-from ..engine.node import stock_node
+from ..engine.node import node
 
 _COLUMNS = ("player_id", "genes")
 
 
-@stock_node("Row Sampling (opponents)")
+@node("Row Sampling (opponents)")
 def pick_opponents(
     players: pl.DataFrame, pool: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:
@@ -20,7 +20,7 @@ def pick_opponents(
     return rivals if pool is None else pl.concat([rivals, pool], rechunk=True)
 
 
-@stock_node("Concatenate (pool)")
+@node("Concatenate (pool)")
 def add_to_pool(
     champion: pl.DataFrame, pool: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:

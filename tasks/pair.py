@@ -5,7 +5,7 @@ import polars as pl
 
 from ..common.errors import ProblemError
 from ..engine.context import Context
-from ..engine.node import stock_node
+from ..engine.node import node
 from ..engine.tables import PARENTAGE, RANKED
 from ..evolution.recipe import MAX_PARENTAGE
 
@@ -19,7 +19,7 @@ def _check_size(rows: int, cause: str) -> None:
         )
 
 
-@stock_node("Cross Joiner (parents)", parents=RANKED)
+@node("Cross Joiner (parents)", needs={"parents": RANKED})
 def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
     """Pair every parent with every parent on its island, itself included."""
     sizes = np.bincount(parents["island"].to_numpy())
@@ -29,7 +29,7 @@ def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
     return a.sort("island", maintain_order=True).join(b, "island", maintain_order="left_right")
 
 
-@stock_node("Cross Joiner (offspring)", pairs=PARENTAGE)
+@node("Cross Joiner (offspring)", needs={"pairs": PARENTAGE})
 def cross_join_offspring(pairs: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Give each pair one row for each of its `offspring`, numbered from 1."""
     _check_size(len(pairs) * context.recipe.offspring, f"{len(pairs):,} pairs")
@@ -39,10 +39,10 @@ def cross_join_offspring(pairs: pl.DataFrame, context: Context) -> pl.DataFrame:
     )
 
 
-@stock_node("Row Sampling", parentage=PARENTAGE)
+@node("Row Sampling", needs={"parentage": PARENTAGE})
 def sample_rows(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Fill each island's places: every row as often as all fit, then a random sample of them."""
-    rng, islands = context._next_stream("parentage"), parentage["island"].to_numpy()
+    rng, islands = context.next_stream("parentage"), parentage["island"].to_numpy()
     chosen = []
     for island in range(context.recipe.islands):
         if not len(rows := np.flatnonzero(islands == island)):

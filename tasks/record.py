@@ -9,7 +9,7 @@ from ..engine.added_columns import stored_columns
 from ..engine.context import Context
 from ..engine.heredity import Source, marked
 from ..engine.loop import Loop
-from ..engine.node import stock_node
+from ..engine.node import node
 from ..engine.tables import column, genes_as, matrix
 from ..evolution.problem_calls import FORBIDDEN, exact_value, forbidden_by_luck, strategy_table
 from ..scoring.cost import NOISE_EVERY, NOISE_SAMPLE
@@ -17,7 +17,7 @@ from ..store.tables import GENERATIONS, GENOMES, RECOMBINATIONS
 
 
 def _allowed(players: pl.DataFrame) -> pl.DataFrame:
-    """Without the forbidden players, whose -inf would spoil every statistic."""
+    """The players without the forbidden ones, whose -inf would spoil every statistic."""
     return players.filter(pl.col("fitness") > FORBIDDEN)
 
 
@@ -47,7 +47,7 @@ def _noise(leaders: pl.DataFrame, opponents: pl.DataFrame | None, context: Conte
     return float(np.sqrt(variance_of_one * np.mean(trials / sample["trials"].to_numpy())))
 
 
-@stock_node("Scorer")
+@node("Scorer")
 def grade_champion(
     champion: pl.DataFrame,
     players: pl.DataFrame,
@@ -79,7 +79,7 @@ def grade_champion(
 
 def _genome_tables(players: pl.DataFrame, context: Context) -> dict[str, pl.DataFrame]:
     """`genomes`, and `recombinations` if crossover made any value that neither parent had."""
-    genomes = genes_as(players.select(GENOMES), context.genes._stored_dtype)
+    genomes = genes_as(players.select(GENOMES), context.genes.stored_dtype)
     sources = matrix(players, "sources")
     if not (recombined := marked(sources, Source.RECOMBINED)).any():
         return {"genomes": genomes}
@@ -93,7 +93,7 @@ def _genome_tables(players: pl.DataFrame, context: Context) -> dict[str, pl.Data
     }
 
 
-@stock_node("Parquet Writer")
+@node("Parquet Writer")
 def store_generation(
     players: pl.DataFrame, grade: pl.DataFrame, loop: Loop, context: Context
 ) -> None:
@@ -101,7 +101,7 @@ def store_generation(
     champion = players.filter(pl.col("player_id") == grade["champion_id"][0])
     fitness = _allowed(players.select("fitness"))["fitness"].to_numpy()
     generation = pl.lit(context.generation, pl.Int32).alias("generation")
-    traits, diversity = context.genes._summarise(matrix(players))
+    traits, diversity = context.genes.summarise(matrix(players))
     tables = {
         "players": players.select(stored_columns(players)),
         **_genome_tables(players, context),

@@ -9,13 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ..common.errors import ProblemError
-from ..engine.added_columns import TIMES_SELECTED, added_columns, stored_columns
 from ..engine.context import Context
 from ..engine.heredity import as_copies
-from ..engine.node import stock_node
+from ..engine.node import node
 from ..engine.tables import RANKED
-from ..engine.trace import derived
 from ..evolution.problem_calls import FORBIDDEN
 
 Draw = Callable[[np.ndarray, int], ArrayLike]
@@ -54,16 +51,16 @@ def _weighted_sample(rng: np.random.Generator, weights: np.ndarray, count: int) 
     return np.lexsort([waits, arrivals])[:count]
 
 
-@stock_node("Top k Selector", players=RANKED)
+@node("Top k Selector", needs={"players": RANKED})
 def select_top(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """The fittest players."""
     return _select(players, context, lambda _, count: np.arange(count))
 
 
-@stock_node("Tournament Selector", players=RANKED)
+@node("Tournament Selector", needs={"players": RANKED})
 def select_by_tournament(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """The winners of tournaments, each among `tournament_size` random players."""
-    rng, size = context._next_stream("tournament"), context.recipe.tournament_size
+    rng, size = context.next_stream("tournament"), context.recipe.tournament_size
 
     def winners(fitness: np.ndarray, count: int) -> list[int]:
         waiting = list(range(len(fitness)))  # best first, so the lowest index wins
@@ -72,10 +69,10 @@ def select_by_tournament(players: pl.DataFrame, context: Context) -> pl.DataFram
     return _select(players, context, winners)
 
 
-@stock_node("Roulette Selector", players=RANKED)
+@node("Roulette Selector", needs={"players": RANKED})
 def select_by_roulette(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Random players, with chances in proportion to their fitness above the island's worst."""
-    rng = context._next_stream("roulette")
+    rng = context.next_stream("roulette")
 
     def spins(fitness: np.ndarray, count: int) -> np.ndarray:
         return _weighted_sample(rng, fitness - fitness[-1], count)
@@ -83,10 +80,10 @@ def select_by_roulette(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     return _select(players, context, spins)
 
 
-@stock_node("Rank Selector", players=RANKED)
+@node("Rank Selector", needs={"players": RANKED})
 def select_by_rank(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Random players, with chances that fall evenly from the best one's n to the worst one's 1."""
-    rng = context._next_stream("rank")
+    rng = context.next_stream("rank")
     return _select(
         players,
         context,
@@ -102,7 +99,7 @@ SELECTORS = {
 }
 
 
-@stock_node("Row Filter (elites)", parents=["player_id", "island", "rank", "genes"])
+@node("Row Filter (elites)", needs={"parents": ["player_id", "island", "rank", "genes"]})
 def copy_elites(parents: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Copies of the best parents. They play again on fresh dice, so luck does not last."""
     from_each_island = context.recipe.count("elites") // context.recipe.islands
@@ -111,45 +108,3 @@ def copy_elites(parents: pl.DataFrame, context: Context) -> pl.DataFrame:
         pl.col("rank").rank("dense").over("island") <= from_each_island,
     )
     return as_copies(best.drop("rank"), parents, origin="elite")
-
-
-def with_ranks(players: pl.DataFrame) -> pl.DataFrame:
-    """Rank 1 is the fittest. A tie goes to the lower id."""
-    if players["fitness"].max() == FORBIDDEN:
-        raise ProblemError(
-            f"Every player of generation {players['generation'][0]} is forbidden, so there is no "
-            "champion. Use a larger population, or low scores that lead towards what is allowed."
-        )
-    rank = pl.col("fitness").rank("ordinal", descending=True).cast(pl.Int32)
-    return derived(players.with_columns(rank=rank), players)
-
-
-def fittest(players: pl.DataFrame) -> pl.DataFrame:
-    return derived(players.filter(pl.col("rank") == 1), players)
-
-
-def with_selected(players: pl.DataFrame, parents: pl.DataFrame) -> pl.DataFrame:
-    """The players with `selected`, and with any columns that the selector gave the parents."""
-    # Ids count up from the first row, so an id's offset is its row.
-    rows = parents["player_id"].to_numpy() - players["player_id"][0]
-    times = np.bincount(rows, minlength=len(players))
-    marked = players.with_columns(selected=times > 0)
-    if times.max() > 1:
-        marked = marked.with_columns(pl.Series(TIMES_SELECTED, times))
-    if added := added_columns(parents):
-        once = parents.select("player_id", *added).unique("player_id", keep="first")
-        marked = marked.with_columns(
-            pl.lit(None, kind).alias(name)
-            for name, kind in once.schema.items()
-            if name not in marked
-        ).update(once, on="player_id")
-    return derived(marked, parents)
-
-
-def parents_among(players: pl.DataFrame) -> pl.DataFrame:
-    """The selected players with their stored columns, best first, as often as each was chosen."""
-    parents = players.select(*stored_columns(players), "genes").filter("selected").sort("rank")
-    if TIMES_SELECTED in parents:
-        times = parents[TIMES_SELECTED].fill_null(1).to_numpy()
-        parents = parents[np.repeat(np.arange(len(parents)), times)]
-    return parents

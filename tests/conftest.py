@@ -1,5 +1,10 @@
-import json
 import os
+
+# Each core has a worker already, and these libraries' idle threads would spin on the other one.
+for name in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+    os.environ.setdefault(name, "1")
+
+import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +27,9 @@ def runs(tmp_path, tmp_path_factory, monkeypatch):
     """Each test has its own working folder and store, and never sees the user's Prefect."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LUDOGEN_RUNS", str(tmp_path / "runs"))
-    monkeypatch.setenv("LUDOGEN_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    monkeypatch.setenv("LUDOGEN_CACHE", str(shared / "cache"))
     monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "prefect"))
     monkeypatch.delenv("PREFECT_API_URL", raising=False)
     return tmp_path / "runs"

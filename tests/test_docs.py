@@ -60,8 +60,9 @@ def test_a_reference_page_leaves_nothing_out(page, names):
 @pytest.mark.parametrize("name", ludogen.tasks.__all__)
 def test_each_stock_node_is_listed_with_the_columns_that_it_needs(name):
     text, node = (ROOT / "docs/own-workflow.md").read_text("utf-8"), getattr(ludogen.tasks, name)
-    (row,) = [line for line in text.splitlines() if f"| `{name}(" in line]
+    assert re.search(rf"`{name}[(`]", text)
     if hasattr(node, "needs"):
+        (row,) = [line for line in text.splitlines() if f"| `{name}(" in line]
         title, call, needs, _ = (cell.strip() for cell in row.split("|")[1:-1])
         assert title == node.name
         assert re.findall(r"\w+", call)[1:] == list(inspect.signature(node.function).parameters)

@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from ...games import cribbage, kingdomino
+from ...games.abilities import Recording, Solving
 from ...games.cribbage.master import ESTIMATES
 from ...games.farkle.loaded_dice import named_dice
 from ...games.farkle.positions import position
@@ -20,10 +21,10 @@ advice = APIRouter(prefix="/advice")
 
 def ranking_document(game: AnyGame, state: Any, view: Any) -> dict[str, Any]:
     """The adviser's values for the legal moves, as a `models.Ranking`."""
-    ranked = ranking(game._adviser_for(len(view.scores)), view)
+    ranked = ranking(Solving.of(game).adviser_for(len(view.scores)), view)
     moves = [
         {
-            "move": game._encoded_move(state, each.move),
+            "move": Recording.of(game).encoded_move(state, each.move),
             "text": game.describe(view, each.move),
             "value": each.value,
         }
@@ -49,8 +50,8 @@ async def advise_farkle(request: Request, asked: models.FarkleQuestion) -> Respo
         document = ranking_document(game, view, view)
         for each in document["moves"]:
             move = game.decode_move(each["move"])
-            each["total"] = view.total + view._points(move)
-            each["dice"] = [kind.name for kind in view._dice_after(move)]
+            each["total"] = view.total + view.points_of(move)
+            each["dice"] = [kind.name for kind in view.dice_after(move)]
         return document | {"score": view.score}
 
     return reply(await manager_of(request).advise(game, job, len(view.scores)))

@@ -12,9 +12,11 @@ from ...common.errors import InputError, LudogenError, quoted, unknown
 from ...common.settings import presets, rules_folder
 from ...common.text import as_name
 from ...flows.tournament.standings import standings_document, standings_of
+from ...games.abilities import Explaining, Solving
 from ...games.catalog import GAMES, load_game
 from ...games.farkle import Farkle
-from ...games.game import AnyGame, AnyPlayer
+from ...games.game import AnyGame, AnyPlayer, seat_counts
+from ...games.origin import origin_of
 from ...games.own_games import with_rules
 from ...players.loading import game_of_run, holds_players, is_stored, load_player, pinned
 from ...store.run import Run, stored_runs, undamaged, with_manifests
@@ -24,7 +26,7 @@ MAX_TARGET = 20_000
 MAX_HORIZON = 3000
 
 MAX_LISTED = 20
-"""Of one game's champions, or of the tournaments."""
+"""The most champions of one game, or tournaments, that are listed."""
 
 
 class Catalogue:
@@ -34,7 +36,10 @@ class Catalogue:
         self._own: dict[str, AnyGame] = {}
         for game in own_games:
             first = self._own.setdefault(as_name(game.name), game)
-            if game.name in GAMES or (first._source, type(first)) != (game._source, type(game)):
+            if game.name in GAMES or (origin_of(first).source, type(first)) != (
+                origin_of(game).source,
+                type(game),
+            ):
                 raise InputError(f"Two of the games are named {game.name}. Rename one of them.")
         self._cached_game = lru_cache(maxsize=64)(self._game)
 
@@ -54,13 +59,15 @@ class Catalogue:
             raise unknown("rules", chosen, self._presets(name))
         if name in self._own:
             return load_game(with_rules(self._own[name], {} if isinstance(chosen, str) else chosen))
-        game = load_game(name, chosen)
+        has_presets = bool(presets(rules_folder(name)))
+        game = load_game(name, chosen if has_presets or isinstance(chosen, dict) else None)
         if isinstance(game, Farkle):
             _check_size(game)
         return game
 
     def _presets(self, name: str) -> list[str]:
-        return ["standard"] if name in self._own else list(presets(rules_folder(name)))
+        shipped = () if name in self._own else presets(rules_folder(name))
+        return list(shipped) or ["standard"]
 
     def offerings(self, runs: Path) -> list[dict[str, Any]]:
         """For the lobby: each game, with its presets and the players that can be seated."""
@@ -73,8 +80,8 @@ class Catalogue:
         champions = (run for run in undamaged(of_game) if run.length())
         return {
             "game": standard.name,
-            "least_seats": standard._seat_counts()[0],
-            "most_seats": standard._seat_counts()[-1],
+            "least_seats": seat_counts(standard)[0],
+            "most_seats": seat_counts(standard)[-1],
             "rules": {
                 preset: self.game(name, preset).rules.model_dump(mode="json")
                 for preset in self._presets(name)
@@ -83,12 +90,12 @@ class Catalogue:
                 key: rule.description or ""
                 for key, rule in type(standard.rules).model_fields.items()
             },
-            "players": standard._players_on_offer(),
+            "players": Solving.of(standard).players_on_offer(),
             "champions": [f"run:{run.name}" for run in islice(champions, MAX_LISTED)],
         }
 
     def under_rules(self, name: str, rules: str | dict[str, Any], runs: Path) -> dict[str, Any]:
-        """As a `models.RulesAnswer`. Nothing is solved."""
+        """What the lobby may offer under these rules, as a `RulesAnswer`. Nothing is solved."""
         game = self.game(name, rules)
         listed = self._offering(
             name, [run for run in _newest_first(runs) if holds_players(run.manifest)]
@@ -96,25 +103,28 @@ class Catalogue:
 
         def can_play(player: str) -> bool:
             with suppress(LudogenError):
-                return player in game._solving_players or bool(
+                return player in Solving.of(game).solving_players or bool(
                     player_of(game, pin(game, player, runs), runs)
                 )
             return False
 
         return {
             "rules": game.rules.model_dump(mode="json"),
-            "most_seats": game._seat_counts()[-1],
-            "players": list(filter(can_play, game._players_on_offer())),
+            "most_seats": seat_counts(game)[-1],
+            "players": list(filter(can_play, Solving.of(game).players_on_offer())),
             "champions": list(filter(can_play, listed["champions"])),
-            "scoring": [{"text": text, "points": points} for text, points in game._scoring_table()],
+            "scoring": [
+                {"text": text, "points": points}
+                for text, points in Explaining.of(game).scoring_table()
+            ],
         }
 
 
 def _check_size(game: Farkle) -> None:
-    rules = game._rules
+    rules = game.rules
     if max(rules.target, rules.min_bank, rules.opening) > MAX_TARGET:
         raise InputError(f"In the arena, the target and any least bank go up to {MAX_TARGET:,}.")
-    if game._move_table.horizon > MAX_HORIZON:
+    if game.move_table.horizon > MAX_HORIZON:
         raise InputError("These scores are too finely graded for the arena. Use rounder ones.")
 
 

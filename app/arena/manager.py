@@ -18,6 +18,7 @@ import numpy as np
 
 from ...common.errors import InputError, LudogenError, ProblemError
 from ...common.user_code import blaming_user_code
+from ...games.abilities import Recording, Solving, prepare_player
 from ...games.game import AnyGame
 from .catalogue import Catalogue, pin, player_of
 from .database import Database, Record
@@ -55,7 +56,7 @@ class GameManager:
 
     async def solve(self, game: AnyGame, seats: int = 2) -> None:
         """Wait for the game's adviser. Under new rules that takes seconds, so few may start."""
-        key = f"{game.name} {seats if game._is_simple else ''} {game.rules.model_dump_json()}"
+        key = f"{game.name} {seats} {game.rules.model_dump_json()}"
         if key not in self._advisers:
             if sum(not each.done() for each in self._advisers.values()) >= MAX_SOLVES:
                 raise RefusedError(
@@ -63,7 +64,7 @@ class GameManager:
                     "The arena is busy solving other rules. Try again shortly.",
                 )
             self._advisers[key] = asyncio.ensure_future(
-                self.run_in_thread(game._adviser_for, seats)
+                self.run_in_thread(Solving.of(game).adviser_for, seats)
             )
         try:
             await asyncio.shield(self._advisers[key])
@@ -100,7 +101,7 @@ class GameManager:
             rules=game.rules.model_dump(mode="json"),
             seats=seats,
             key=secrets.token_bytes(KEY_BYTES),
-            behaviour=await self.run_in_thread(game._behaviour, len(seats)),
+            behaviour=await self.run_in_thread(Recording.of(game).behaviour, len(seats)),
         )
         table = Table(record, game, moves=[])
         self.database.add_game(record, over=table.to_move is None)
@@ -114,11 +115,11 @@ class GameManager:
         if (seat.kind == "computer") != (seat.player is not None):
             raise InputError("A computer seat needs a `player`, and no other seat takes one.")
         player = seat.player and await self.run_in_thread(pin, game, seat.player, self.runs)
-        if player in game._solving_players:
+        if player in Solving.of(game).solving_players:
             await self.solve(game, len(seats))
         if player is not None:
             loaded = await self.run_in_thread(player_of, game, player, self.runs)
-            await self.run_in_thread(loaded._prepare, len(seats))
+            await self.run_in_thread(prepare_player, loaded, len(seats))
         name = seat.name or seat.player or f"Player {number + 1}"
         return seat.model_dump() | {"player": player, "name": name}
 
@@ -141,8 +142,8 @@ class GameManager:
             reason = f"This is a game of {record.game}. Start the arena again with its file."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
         game = self.catalogue.game(record.game, record.rules)
-        for reading in (game, game._as_first_read()):
-            if record.behaviour == reading._behaviour(len(record.seats)):
+        for reading in (game, Recording.of(game).as_first_read()):
+            if record.behaviour == Recording.of(reading).behaviour(len(record.seats)):
                 return reading
         reason = f"The rules of {record.game} have been edited since this game began."
         raise RefusedError(HTTPStatus.CONFLICT, reason)

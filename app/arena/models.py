@@ -239,7 +239,7 @@ Cards = Annotated[str, Field(max_length=100)]
 
 
 class PeggingQuestion(_Request):
-    """As for `ludogen cribbage play`."""
+    """A position in the play, as `ludogen cribbage play` takes it."""
 
     hand: Cards = Field(examples=["5 6 J"])
     pile: Cards = Field("", examples=["4 K"])

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
+from ...games.abilities import Recording, Solving
 from ...games.review import review
 from . import models
 from .advice_routes import advice, ranking_document
@@ -183,7 +184,7 @@ async def review_game(request: Request, game_id: GameId) -> Response:
     choices = [(game.view(entry.before, seat), entry.move) for entry in own]
 
     def job() -> dict[str, Any]:
-        adviser, reviewed = game._adviser_for(seats), review(game, choices)
+        adviser, reviewed = Solving.of(game).adviser_for(seats), review(game, choices)
         mistakes = [
             {
                 "situation": game.situation(each.view),
@@ -191,8 +192,12 @@ async def review_game(request: Request, game_id: GameId) -> Response:
                 "played": game.describe(each.view, each.played),
                 "better": game.describe(each.view, each.better),
                 "view": game.encode(each.view),
-                "played_move": game._encoded_move(own[each.choice - 1].before, each.played),
-                "better_move": game._encoded_move(own[each.choice - 1].before, each.better),
+                "played_move": Recording.of(game).encoded_move(
+                    own[each.choice - 1].before, each.played
+                ),
+                "better_move": Recording.of(game).encoded_move(
+                    own[each.choice - 1].before, each.better
+                ),
             }
             for each in reviewed.mistakes
         ]

@@ -1,5 +1,6 @@
 """Each game's view and move, for the API's description. Routes give those only as objects."""
 
+from dataclasses import is_dataclass
 from typing import Any
 
 from ...games.catalog import GAMES, game_class
@@ -72,11 +73,14 @@ def add_game_shapes(schemas: dict[str, Any]) -> None:
     for name in GAMES:
         game, prefix = game_class(name), name.title()
         for what, kind in (("View", game.view_type), ("Move", game.move_type)):
+            if not is_dataclass(kind) and not hasattr(kind, "_fields"):
+                continue
             template = f"#/components/schemas/{prefix}{{model}}"
             schema = adapter_of(kind).json_schema(ref_template=template, mode="serialization")
             schemas |= {prefix + key: each for key, each in schema.pop("$defs", {}).items()}
-            for field, about in schema["properties"].items():
-                about["description"] = _ABOUT[prefix + what][field]
+            described = _ABOUT.get(prefix + what, _VIEW if what == "View" else {})
+            for field in described.keys() & schema["properties"].keys():
+                schema["properties"][field]["description"] = described[field]
             schemas[prefix + what] = schema | {"description": f"`{what.lower()}` in {name}."}
     for name, fields in _OWN.items():
         properties = {

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ...common.errors import InputError
 from ...common.user_code import blaming_user_code
+from ...games.abilities import Explaining, Recording, Refereeing, teams_of
 from ...games.game import AnyGame, Event
 from ...games.luck import Luck, SecretLuck
 from ...games.results import Result
@@ -49,7 +50,7 @@ class Table:
         self.game = game
         self._luck: Luck = SecretLuck(record.key)
         self.state = game.start(len(record.seats), self._luck)
-        set_up = game._events(None, None, self.state, None)
+        set_up = Refereeing.of(game).events(None, None, self.state, None)
         self.history = [HistoryEntry(seat=None, before=None, move=None, events=set_up)]
         self.forfeit = record.forfeit
         self.trouble: str | None = None
@@ -120,15 +121,15 @@ class Table:
 
     def _is_same(self, made: HistoryEntry, move: Any) -> bool:
         with suppress(InputError):
-            return made.move == self.game._resolved(made.before, move)
+            return made.move == Recording.of(self.game).resolved_move(made.before, move)
         return False
 
     def _tried(self, move: Any) -> tuple[HistoryEntry, Any, Luck]:
         """What the move would lead to. The table is left as it is, in case it cannot be stored."""
         game, before, luck = self.game, self.state, copy(self._luck)
-        move = game._resolved(before, move)
-        state = game._advance(before, move, luck)
-        events = game._events(before, move, state, None)
+        move = Recording.of(game).resolved_move(before, move)
+        state = Refereeing.of(game).advance(before, move, luck)
+        events = Refereeing.of(game).events(before, move, state, None)
         return HistoryEntry(game.to_move(before), before, move, events), state, luck
 
     def _record(self, entry: HistoryEntry, state: Any, luck: Luck) -> None:
@@ -136,7 +137,7 @@ class Table:
         self.state, self._luck = state, luck
 
     def _encoded(self, entry: HistoryEntry) -> Any:
-        return self.game._encoded_move(entry.before, entry.move)
+        return Recording.of(self.game).encoded_move(entry.before, entry.move)
 
     def forfeit_by(self, seat: int, database: Database) -> None:
         if self.to_move is None:
@@ -155,8 +156,8 @@ class Table:
             return None
         if self.forfeit is None:
             return self.game.result(self.state)
-        scores = self.game._standing(self.state)
-        return self.game._teams(len(scores)).result(scores, self.forfeit)
+        scores = Refereeing.of(self.game).standing(self.state)
+        return teams_of(self.game, len(scores)).result(scores, self.forfeit)
 
     @blaming_user_code()
     def position(self, seat: int | None) -> dict[str, Any]:
@@ -173,13 +174,16 @@ class Table:
                 | {"claimed": "claim" in each}
                 for each in self.record.seats
             ],
-            "teams": list(game._teams(len(self.record.seats))),
+            "teams": list(teams_of(game, len(self.record.seats))),
             "seat": seat,
             "ply": self.ply,
             "to_move": self.to_move,
             "view": game.encode(view),
             "moves": [
-                {"move": game._encoded_move(self.state, m), "text": game.describe(view, m)}
+                {
+                    "move": Recording.of(game).encoded_move(self.state, m),
+                    "text": game.describe(view, m),
+                }
                 for m in moves
             ],
             "news": list(map(vars, news[-MAX_NEWS:])),
@@ -188,9 +192,11 @@ class Table:
             "trouble": self.trouble,
             "breakdown": [
                 [{"text": text, "points": points} for text, points in items]
-                for items in (game._breakdown(self.state) if result else ())
+                for items in (Explaining.of(game).breakdown(self.state) if result else ())
             ],
-            "tie_break": game._tie_break(self.state) if result and self.forfeit is None else None,
+            "tie_break": Explaining.of(game).tie_break(self.state)
+            if result and self.forfeit is None
+            else None,
         }
 
     @blaming_user_code()

@@ -11,6 +11,7 @@ from cyclopts import App, Parameter
 from ...common.errors import InputError
 from ...common.key_values import read_settings
 from ...flows.train.request import TrainRequest
+from ...games.abilities import Solving
 from .flags import takes
 from .options import (
     Direct,
@@ -45,7 +46,7 @@ class House:
     rule: list[str] | None = None
 
     def game(self, players: Sequence[str] = (), runs: Path | None = None) -> "Farkle":
-        """With no --rules, a stored player brings its own."""
+        """The game under these rules. With no --rules, a stored player brings its own."""
         from ...players.loading import game_for
 
         return cast(
@@ -72,7 +73,7 @@ def score(*dice: Dice, house: House = STANDARD, json: Json = False) -> None:
     from ...games.farkle import keeps
     from ...games.farkle.dice import show_dice
 
-    legal = sorted(keeps(" ".join(dice), house.game()._rules).items(), key=lambda keep: -keep[1])
+    legal = sorted(keeps(" ".join(dice), house.game().rules).items(), key=lambda keep: -keep[1])
     points = legal[0][1] if legal else 0
     if json:
         listed = [{"keep": show_dice(keep), "points": points} for keep, points in legal]
@@ -97,7 +98,7 @@ def solve(
     from ...games.farkle import solve_turn, win_probability
     from ...games.farkle.game_solver import why_not_exact, why_turns_not_exact
 
-    best = solve_turn(rules := house.game()._rules, seat)
+    best = solve_turn(rules := house.game().rules, seat)
     bank_from, advice = _banking(rules, best, seat)
     note = why_turns_not_exact(rules)
     document = {"turn_value": best.turn_value, "bank_from": bank_from}
@@ -126,9 +127,9 @@ def _banking(rules: "Rules", best: "TurnSolution", seat: int) -> tuple[dict[Any,
     from ...games.farkle.typed_rolls import show_hand
 
     if not rules.loaded:
-        return best.bank_from, banking_rule(best.bank_from, best.strategy._move_table)
+        return best.bank_from, banking_rule(best.bank_from, best.strategy.move_table)
     totals = {
-        show_hand(left): total for left, total in banking_totals(rules, rules._hand(seat)).items()
+        show_hand(left): total for left, total in banking_totals(rules, rules.hand_of(seat)).items()
     }
     return totals, [
         f"With {left} left, " + (f"bank from {total:,} points." if total else "always roll.")
@@ -159,8 +160,8 @@ def advise(
     from ...games.review import ranking, show_value
 
     game, others = house.game(), [each for text in opponent or ["0"] for each in read_scores(text)]
-    view = position(game._rules, score, others, " ".join(dice), turn, farkles, seat)
-    advice = ranking(game._adviser_for(len(view.scores)), view)
+    view = position(game.rules, score, others, " ".join(dice), turn, farkles, seat)
+    advice = ranking(Solving.of(game).adviser_for(len(view.scores)), view)
     if json:
         moves = [
             game.encode(each.move) | {"keep": show_dice(each.move.keep), "value": each.value}
@@ -228,7 +229,7 @@ def grade(
     with blaming_user_code():
         strategy = as_strategy(load_player(game, player, runs=runs), game.rules.model_dump())
     value, optimum = turn_value(strategy), solve_turn(game.rules.model_dump()).turn_value
-    costliest, note = mistakes(strategy).head(SHOWN_MISTAKES), why_turns_not_exact(game._rules)
+    costliest, note = mistakes(strategy).head(SHOWN_MISTAKES), why_turns_not_exact(game.rules)
     if json:
         figures = {"turn_value": value, "optimum": optimum, "note": note}
         print_json(figures | {"mistakes": costliest.to_dicts()})
@@ -261,7 +262,7 @@ def card(
     from .output import out as stdout
 
     path = out and output_path(out, (".html",))
-    made = best_card(house.game()._rules)
+    made = best_card(house.game().rules)
     title = f"Farkle, {Path(house.rules or 'standard').stem} rules" + "".join(
         f", {each}" for each in house.rule or ()
     )

@@ -82,7 +82,7 @@ def score(
         )
         save_kingdom(squares, moves, scored.score, picture)
     if json:
-        print_json(scored._document())
+        print_json(scored.document())
         return
     _print_kingdom(squares)
     out.print(f"\n{scored.score} points", style="bold")

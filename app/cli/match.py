@@ -32,8 +32,8 @@ def match(request: MatchRequest, *, json: Json = False) -> None:
 
 
 def match_document(result: "MatchResult") -> dict[str, object]:
-    """The result's public fields, for --json."""
-    return {key: value for key, value in asdict(result).items() if not key.startswith("_")}
+    """The result for --json, without the figures of each batch."""
+    return {key: value for key, value in asdict(result).items() if not key.startswith("batch_")}
 
 
 def print_match(result: "MatchResult") -> None:

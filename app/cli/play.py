@@ -4,6 +4,8 @@ from secrets import randbelow
 
 from ...common.errors import InputError
 from ...flows.parameters import GameRequest
+from ...games.abilities import Playtesting, prepare_player
+from ...games.game import usual_seats
 from .flags import takes
 from .options import MaybeWhole
 
@@ -38,7 +40,9 @@ def play(
     from .terminal import play_out
 
     chosen_game = requested_game(request, against or [])
-    against = against or [chosen_game._default_opponent] * (chosen_game._usual_seats() - 1)
+    against = against or [Playtesting.of(chosen_game).default_opponent()] * (
+        usual_seats(chosen_game) - 1
+    )
     chosen_game.check_seats(len(against) + 1)
     place = 0 if seat is None else seat - 1
     if not 0 <= place <= len(against):
@@ -48,6 +52,6 @@ def play(
     with blaming_user_code():
         others = [load_player(chosen_game, player, runs=request.runs) for player in against]
         for other in others:
-            other._prepare(len(others) + 1)
+            prepare_player(other, len(others) + 1)
         names = labels_of([*against[:place], name, *against[place:]])
         play_out(chosen_game, others, seat=place, names=names, seed=seed)

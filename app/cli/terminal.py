@@ -8,6 +8,7 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...common.text import plain
+from ...games.abilities import Refereeing, Solving, teams_of
 from ...games.game import AnyGame, AnyPlayer, Event, Player
 from ...games.luck import Luck
 from ...games.playing import steps
@@ -69,7 +70,7 @@ class _Person(Player[Any, Any]):
             out.print(f"      and {len(menu) - most} more: type `list`")
 
     def _print_hint(self, view: Any, menu: dict[int, Any]) -> None:
-        adviser = self._game._adviser_for(len(self._names))
+        adviser = Solving.of(self._game).adviser_for(len(self._names))
         numbers = {move: number for number, move in menu.items()}
         out.print(f"Best first, by {adviser.unit}. {adviser.caveat(view) or ''}")
         for advice in ranked(adviser, view)[:MAX_HINTS]:
@@ -99,15 +100,15 @@ def play_out(
     choices = []
     state = game.start(len(players), luck)
     out.print(_help(game))
-    _print_events(game._events(None, None, state, seat), names)
+    _print_events(Refereeing.of(game).events(None, None, state, seat), names)
     try:
         for step in steps(game, state, players, luck, seed):
-            _print_events(game._events(state, step.move, step.state, seat), names)
+            _print_events(Refereeing.of(game).events(state, step.move, step.state, seat), names)
             state = step.state
             if step.seat == seat:
                 choices.append((step.view, step.move))
         out.print("\n".join(["", *game.show(game.view(state, seat), names)]))
-        out.print(_verdict(game.result(state), game._teams(len(names)), names), style="bold")
+        out.print(_verdict(game.result(state), teams_of(game, len(names)), names), style="bold")
     except _QuitError:
         out.print("\nYou left the game.")
     if choices:
@@ -123,7 +124,7 @@ def _verdict(result: Result, teams: Teams, names: Sequence[str]) -> str:
 
 
 def _print_review(game: AnyGame, choices: Sequence[tuple[Any, Any]], seats: int) -> None:
-    reviewed, adviser = review(game, choices), game._adviser_for(seats)
+    reviewed, adviser = review(game, choices), Solving.of(game).adviser_for(seats)
     mistakes, count = reviewed.mistakes, reviewed.choices
     if not count:
         out.print("\nReview: none of your moves was a real choice.")

@@ -58,7 +58,7 @@ def _relative(relative: Relative) -> Document:
 
 
 def _strategy(lab: Lab, run: Run, player_id: int, genome: np.ndarray) -> Document:
-    """In the game's words, as far as the problem has any."""
+    """A player's strategy in the game's words, as far as the problem has any."""
     try:
         with blaming_user_code():
             problem = lab.files.problem_of(run)

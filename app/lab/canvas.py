@@ -28,7 +28,7 @@ _OUTPUT_NAMES = {
 
 
 def _stock_name(node: str) -> str:
-    """Without the number that a node has if it runs twice."""
+    """A node's name, without the number that it has if it runs twice."""
     return node.partition(" #")[0]
 
 

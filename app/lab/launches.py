@@ -22,7 +22,7 @@ START_SECONDS = 120
 """A game's kernels may have to compile before the run's folder appears."""
 STOP_SECONDS = 10
 MAX_STEM = 56
-"""Of a run's name, which leaves room for a number."""
+"""The most characters kept of a run's name, which leaves room for a number."""
 
 
 class _Launch(NamedTuple):

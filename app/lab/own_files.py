@@ -16,7 +16,7 @@ from ...games.own_games import installed_games
 from ...report.next_commands import OwnCode
 from ...store.manifest import Manifest
 from ...store.run import Run
-from ...store.run_problem import builtin_problem
+from ...store.run_problem import adopt_genes, builtin_problem
 
 
 class OwnFiles:
@@ -80,6 +80,7 @@ class OwnFiles:
             problem = load_problem(reference)
             if problem.rules and problem.rules.model_dump(mode="json") != manifest.rules:
                 problem = load_problem(reference, manifest.rules)
+        adopt_genes(problem, run)
         if problem.version != manifest.problem_version or not same_genes(run, problem):
             raise InputError(f"{reference} has another version or other genes than this run had.")
         return problem

@@ -61,7 +61,7 @@ def heading(lab: Lab, run: Run) -> Document:
 
 
 def overview(lab: Lab, names: Sequence[str], width: int) -> Document:
-    """Of runs and sweeps, which overlay."""
+    """The overview page of some runs and sweeps, whose charts overlay."""
     runs = in_scope(names, lab.store)
     if len({run.manifest.kind for run in runs}) > 1:
         raise InputError("These runs are of different kinds, so they cannot share a page.")

@@ -91,7 +91,7 @@ def serve(
                 description=(flow.description or "").split("\n\n")[0],
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
-            _show_inputs(deployment._parameter_openapi_schema.properties)
+            _show_inputs(deployment._parameter_openapi_schema.properties)  # noqa: SLF001
             deployments.append(runner.add_deployment(deployment))
         overdue = datetime.now(UTC) - (OTHERS_START_TIME if shared else timedelta())
         _delete_missed_nights(client, deployments, overdue)

@@ -26,12 +26,12 @@ TRAITS = {
 class Genes(ABC):
     """Labelled genes. `columns` adds label columns, one value a gene, to the `genes` view."""
 
-    _stored_dtype: type[np.number] = np.float64
+    stored_dtype: type[np.number] = np.float64
     """The smallest that holds every value."""
-    _wide_dtype: type[np.number] = np.float64
+    wide_dtype: type[np.number] = np.float64
     """What users' code is given, so that its arithmetic does not wrap."""
-    _dtype: type[np.number] = np.float64
-    """The one of those two that this object works in."""
+    dtype: type[np.number] = np.float64
+    """The type that this object works in, which is one of those two."""
     _stock = False
     """Declared by each of Ludogen's own types, whose operators need no checking."""
 
@@ -57,19 +57,19 @@ class Genes(ABC):
         array = np.asarray(genomes)
         if array.ndim != 2 or array.shape[1] != len(self):
             raise InputError(f"Expected rows of {len(self)} genes, not the shape {array.shape}.")
-        if not np.all(legal := self._legal(array)):
+        if not np.all(legal := self.is_legal(array)):
             player, gene = np.argwhere(~legal)[0]
             raise InputError(
                 f"{array[player, gene]:.10g} is not a value for {self.labels[gene]!r}, which "
-                f"takes {self._allowed(gene)}."
+                f"takes {self.allowed_values(gene)}."
             )
-        return array.astype(self._dtype, copy=False)
+        return array.astype(self.dtype, copy=False)
 
     @abstractmethod
-    def _legal(self, genomes: np.ndarray) -> np.ndarray: ...
+    def is_legal(self, genomes: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def _allowed(self, gene: int) -> str:
+    def allowed_values(self, gene: int) -> str:
         """The gene's legal values, in words."""
 
     @abstractmethod
@@ -87,22 +87,22 @@ class Genes(ABC):
         """A copy with the labelled genes mutated. A `step` of 0 asks for a fresh draw."""
 
     @abstractmethod
-    def _summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
+    def summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
         """The traits table, and diversity from 0 (all alike) to about 1 (random)."""
 
-    def _is_stock(self) -> bool:
+    def is_stock(self) -> bool:
         """False for a user's subclass."""
         return vars(type(self)).get("_stock", False)
 
-    def _widened(self) -> Self:
+    def widened(self) -> Self:
         """These genes, with genomes on which arithmetic is safe."""
         genes = copy.copy(self)
-        genes._dtype = self._wide_dtype
+        genes.dtype = self.wide_dtype
         return genes
 
-    def _make(self, method: str, rows: int, *arguments: Any) -> np.ndarray:
+    def operate(self, method: str, rows: int, *arguments: Any) -> np.ndarray:
         """The genomes from `sample`, `cross` or `mutate`, checked if the type is a user's own."""
-        if self._is_stock():
+        if self.is_stock():
             return getattr(self, method)(*arguments)
         # On copies, because it may work in place, and the originals show where genes came from.
         copies = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
@@ -120,16 +120,12 @@ class Genes(ABC):
     def _accept(self, genomes: np.ndarray) -> np.ndarray:
         return self.check(genomes)
 
-    def _as_in_format_1(self) -> Self:
-        """These genes, mutating as they did in runs of format 1, which resume as they began."""
-        return self
-
-    def _table(self) -> pl.DataFrame:
+    def gene_table(self) -> pl.DataFrame:
         # Genes count from 1, as DuckDB's lists do, so that `genes[gene]` works in SQL.
         numbers = np.arange(1, len(self) + 1, dtype=np.int32)
         return pl.DataFrame({"gene": numbers, "label": self.labels, **self._columns})
 
-    def _allele_table(self) -> pl.DataFrame:
+    def allele_table(self) -> pl.DataFrame:
         return pl.DataFrame(schema={"gene": pl.Int32, "allele": pl.Int32, "label": pl.String})
 
     def _per_gene(self, name: str, values: ArrayLike) -> np.ndarray:

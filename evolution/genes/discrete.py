@@ -1,9 +1,7 @@
 """Genes whose values have no size: choices, and orderings."""
 
-import copy
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
 import polars as pl
@@ -27,22 +25,22 @@ class _Discrete(Genes):
         if not whole or self.counts.min() < 1 or self.counts.max() > _MAX_ALLELES:
             raise ProblemError(f"Each gene needs a whole number of choices, 1 to {_MAX_ALLELES:,}.")
         self.counts = self.counts.astype(np.int64)
-        self._wide_dtype = np.int64
-        self._stored_dtype = self._dtype = np.uint8 if self.counts.max() <= 256 else np.uint16
+        self.wide_dtype = np.int64
+        self.stored_dtype = self.dtype = np.uint8 if self.counts.max() <= 256 else np.uint16
         self._starts = np.cumsum(self.counts) - self.counts
         self._gene_of = np.repeat(np.arange(len(self)), self.counts)
 
     @abstractmethod
     def _allele_name(self, gene: int, allele: int) -> str: ...
 
-    def _allowed(self, gene: int) -> str:
+    def allowed_values(self, gene: int) -> str:
         return f"a whole number from 0 to {self.counts[gene] - 1}"
 
-    def _legal(self, genomes: np.ndarray) -> np.ndarray:
+    def is_legal(self, genomes: np.ndarray) -> np.ndarray:
         within = (genomes >= 0) & (genomes < self.counts)
         return within & (genomes % 1 == 0) if genomes.dtype.kind == "f" else within
 
-    def _summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
+    def summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
         carriers = np.bincount((genomes + self._starts).ravel(), minlength=len(self._gene_of))
         present = np.flatnonzero(carriers)
         gene, share = self._gene_of[present], carriers[present] / len(genomes)
@@ -51,13 +49,13 @@ class _Discrete(Genes):
         at_random = np.sum(1 - 1 / self.counts)
         return traits, float((len(self) - np.sum(share**2)) / at_random) if at_random else 0.0
 
-    def _allele_table(self) -> pl.DataFrame:
+    def allele_table(self) -> pl.DataFrame:
         rows = [
             (gene + 1, allele, self._allele_name(gene, allele))
             for gene, count in enumerate(self.counts)
             for allele in range(count)
         ]
-        return pl.DataFrame(rows, super()._allele_table().schema, orient="row")
+        return pl.DataFrame(rows, super().allele_table().schema, orient="row")
 
 
 class Choices(_Discrete):
@@ -79,7 +77,7 @@ class Choices(_Discrete):
         self._names = names
 
     def sample(self, rng: np.random.Generator, players: int) -> np.ndarray:
-        return rng.integers(self.counts, size=(players, len(self))).astype(self._dtype)
+        return rng.integers(self.counts, size=(players, len(self))).astype(self.dtype)
 
     def cross(self, a: np.ndarray, b: np.ndarray, from_b: np.ndarray) -> np.ndarray:
         children = a ^ b  # `where` would branch on every coin toss, and take ten times as long
@@ -102,14 +100,13 @@ class Ordering(_Discrete):
     """A genome puts `items` in order: it holds each of 0 to len(items) - 1 once."""
 
     _stock = True
-    _wraps_around = False
 
     def __init__(self, items: Sequence[str]) -> None:
         super().__init__([f"place {place + 1}" for place in range(len(items))], len(items))
         self.items = tuple(map(str, items))
 
     def sample(self, rng: np.random.Generator, players: int) -> np.ndarray:
-        in_order = np.tile(np.arange(len(self), dtype=self._dtype), (players, 1))
+        in_order = np.tile(np.arange(len(self), dtype=self.dtype), (players, 1))
         return rng.permuted(in_order, axis=1)
 
     def cross(self, a: np.ndarray, b: np.ndarray, from_b: np.ndarray) -> np.ndarray:
@@ -140,21 +137,14 @@ class Ordering(_Discrete):
 
     def _within(self, places: np.ndarray) -> np.ndarray:
         """Places beyond either end, reflected back from it."""
-        if self._wraps_around:
-            return np.abs(places) % len(self)
         last = len(self) - 1
         return last - np.abs(last - places % max(2 * last, 1))
-
-    def _as_in_format_1(self) -> Self:
-        genes = copy.copy(self)
-        genes._wraps_around = True
-        return genes
 
     def _allele_name(self, gene: int, allele: int) -> str:
         return self.items[allele]
 
-    def _allowed(self, gene: int) -> str:
+    def allowed_values(self, gene: int) -> str:
         return f"one of 0 to {len(self) - 1}, in a genome that holds each of them once"
 
-    def _legal(self, genomes: np.ndarray) -> np.ndarray:
+    def is_legal(self, genomes: np.ndarray) -> np.ndarray:
         return np.argsort(np.argsort(genomes, axis=1), axis=1) == genomes

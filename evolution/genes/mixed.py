@@ -26,13 +26,13 @@ class Mixed(Genes):
                     f"{quoted(part)}."
                 )
         super().__init__(_distinct_labels(parts))
-        self.parts = tuple(part._widened() for part in parts)
+        self.parts = tuple(part.widened() for part in parts)
         self._starts = np.cumsum([0, *map(len, parts)])[:-1]
 
     def split(self, genomes: np.ndarray) -> list[np.ndarray]:
         """One genome or many, as an array for each part. Whole numbers come as int64."""
         return [
-            columns.astype(part._dtype)
+            columns.astype(part.dtype)
             for part, columns in zip(self.parts, self._columns_of(genomes), strict=True)
         ]
 
@@ -40,46 +40,46 @@ class Mixed(Genes):
         return np.split(array, self._starts[1:], axis=-1)
 
     def sample(self, rng: np.random.Generator, players: int) -> np.ndarray:
-        return _joined(part._make("sample", players, rng, players) for part in self.parts)
+        return _joined(part.operate("sample", players, rng, players) for part in self.parts)
 
     def cross(self, a: np.ndarray, b: np.ndarray, from_b: np.ndarray) -> np.ndarray:
         by_part = zip(
             self.parts, self.split(a), self.split(b), self._columns_of(from_b), strict=True
         )
-        return _joined(part._make("cross", len(a), *arguments) for part, *arguments in by_part)
+        return _joined(part.operate("cross", len(a), *arguments) for part, *arguments in by_part)
 
     def mutate(
         self, rng: np.random.Generator, genomes: np.ndarray, labelled: np.ndarray, step: float
     ) -> np.ndarray:
         by_part = zip(self.parts, self.split(genomes), self._columns_of(labelled), strict=True)
         return _joined(
-            part._make("mutate", len(genomes), rng, own, labels, step)
+            part.operate("mutate", len(genomes), rng, own, labels, step)
             for part, own, labels in by_part
         )
 
-    def _is_stock(self) -> bool:
-        return super()._is_stock() and all(part._is_stock() for part in self.parts)
+    def is_stock(self) -> bool:
+        return super().is_stock() and all(part.is_stock() for part in self.parts)
 
-    def _legal(self, genomes: np.ndarray) -> np.ndarray:
+    def is_legal(self, genomes: np.ndarray) -> np.ndarray:
         by_part = zip(self.parts, self._columns_of(genomes), strict=True)
-        return np.hstack([part._legal(columns) for part, columns in by_part])
+        return np.hstack([part.is_legal(columns) for part, columns in by_part])
 
-    def _allowed(self, gene: int) -> str:
+    def allowed_values(self, gene: int) -> str:
         place = np.searchsorted(self._starts, gene, side="right") - 1
-        return self.parts[place]._allowed(gene - self._starts[place])
+        return self.parts[place].allowed_values(gene - self._starts[place])
 
-    def _summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
+    def summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
         by_part = zip(self.parts, self.split(genomes), strict=True)
-        traits, diversities = zip(*(part._summarise(own) for part, own in by_part), strict=True)
+        traits, diversities = zip(*(part.summarise(own) for part, own in by_part), strict=True)
         diversity = np.average(diversities, weights=[len(part) for part in self.parts])
         return self._stacked(traits), float(diversity)
 
-    def _table(self) -> pl.DataFrame:
-        stacked = self._stacked(part._table() for part in self.parts)
+    def gene_table(self) -> pl.DataFrame:
+        stacked = self._stacked(part.gene_table() for part in self.parts)
         return stacked.with_columns(label=pl.Series(self.labels))
 
-    def _allele_table(self) -> pl.DataFrame:
-        return self._stacked(part._allele_table() for part in self.parts)
+    def allele_table(self) -> pl.DataFrame:
+        return self._stacked(part.allele_table() for part in self.parts)
 
     def _stacked(self, tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
         """A table for each part as one, with the genes numbered through the whole genome."""

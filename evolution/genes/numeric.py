@@ -12,7 +12,7 @@ from .base import Columns, Genes, traits_table
 MAX_INTEGER = 10**15
 """Any up to this is exact in the floats that a `Mixed` genome holds."""
 _SMALLEST_STEP = 0.01
-"""Of a mutation, as a share of the largest."""
+"""A mutation's smallest step, as a share of its largest."""
 _WIDTH_TO_SPREAD = np.sqrt(12)
 """A uniform distribution's width, in its own standard deviations."""
 
@@ -48,10 +48,10 @@ class _Numeric(Genes):
                 "below `high`, or equal to it to pin the gene."
             )
 
-    def _legal(self, genomes: np.ndarray) -> np.ndarray:
+    def is_legal(self, genomes: np.ndarray) -> np.ndarray:
         return (genomes >= self.low) & (genomes <= self.high)
 
-    def _summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
+    def summarise(self, genomes: np.ndarray) -> tuple[pl.DataFrame, float]:
         free = self._span > 0
         # A pinned gene's figures are set, because summing equal numbers leaves rounding error.
         mean, spread = np.where(free, genomes.mean(axis=0), self.low), genomes.std(axis=0) * free
@@ -64,9 +64,9 @@ class _Numeric(Genes):
         """That of the uniform distribution whose spread is the same as random players'."""
         return self._span
 
-    def _table(self) -> pl.DataFrame:
+    def gene_table(self) -> pl.DataFrame:
         bounds = {"low": self.low.astype(float), "high": self.high.astype(float)}
-        return super()._table().with_columns(**bounds)
+        return super().gene_table().with_columns(**bounds)
 
 
 class Reals(_Numeric):
@@ -90,7 +90,7 @@ class Reals(_Numeric):
         mutants.ravel()[cells] = np.minimum(low + span * position, self.high[cells % len(self)])
         return mutants
 
-    def _allowed(self, gene: int) -> str:
+    def allowed_values(self, gene: int) -> str:
         if not self._span[gene]:
             return f"only {self.low[gene]:.10g}"
         return f"a number from {self.low[gene]:.10g} to {self.high[gene]:.10g}"
@@ -107,7 +107,7 @@ class Integers(_Numeric):
     """
 
     _stock = True
-    _stored_dtype = _wide_dtype = _dtype = np.int64
+    stored_dtype = wide_dtype = dtype = np.int64
 
     def __init__(
         self,
@@ -143,10 +143,10 @@ class Integers(_Numeric):
         mutants.ravel()[cells] = high - np.abs(span - moved % (2 * span))  # reflected at the bounds
         return mutants
 
-    def _legal(self, genomes: np.ndarray) -> np.ndarray:
-        return super()._legal(genomes) & (np.floor(genomes) == genomes)
+    def is_legal(self, genomes: np.ndarray) -> np.ndarray:
+        return super().is_legal(genomes) & (np.floor(genomes) == genomes)
 
-    def _allowed(self, gene: int) -> str:
+    def allowed_values(self, gene: int) -> str:
         return f"a whole number from {self.low[gene]} to {self.high[gene]}"
 
     def _width(self) -> np.ndarray:

@@ -20,7 +20,7 @@ _KEPT_SETTINGS = {
     "cma": ("search", "population", "initial_step"),
     "eda": ("search",),
 }
-"""By search: what the copied generations' parents and state depend on."""
+"""For each search, the settings that the copied generations' parents and state depend on."""
 
 
 class Fork(NamedTuple):

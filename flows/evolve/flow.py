@@ -8,7 +8,7 @@ from ...common.errors import OutOfTimeError
 from ...common.user_code import blaming_user_code
 from ...engine.watcher import current_watcher
 from ...report.next_commands import OwnCode
-from ...report.report import leave_report, prepare_to_draw, remove_report
+from ...report.report import prepare_to_draw, remove_report, write_run_report
 from ...scoring.pools import open_workers
 from ...scoring.scorer import Scorer
 from ...scoring.workers import Workers
@@ -48,7 +48,9 @@ def run_on_workers(workers: Workers, plan: EvolvePlan) -> Outcome:
             return outcome_of(plan.run, plan.problem)
         finally:
             if request.report and writer.length:
-                leave_report(plan.run, plan.problem, OwnCode.of(request.problem, request.workflow))
+                write_run_report(
+                    plan.run, plan.problem, OwnCode.of(request.problem, request.workflow)
+                )
 
 
 def _run_plan(plan: EvolvePlan, writer: Writer, workers: Workers, report: bool) -> Status:

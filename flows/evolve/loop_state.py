@@ -98,7 +98,7 @@ class LoopState(Loop):
         self._commits.close()
         if self._plan.finish_by is not None:
             recipe, length = self._plan.recipe, self._end.generations
-            budget = recipe._total_trials(length) if recipe.budget else 0
+            budget = recipe.total_trials(length) if recipe.budget else 0
             self._writer.amend({"generations": length, "budget": budget})
 
     def _refuse_state_on_workflow(self) -> None:
@@ -123,7 +123,7 @@ def _open_run(plan: EvolvePlan, writer: Writer, scorer: Scorer) -> None:
         yardsticks = {"optimum": optimum_of(problem), "baselines": baselines_of(problem)}
         if plan.problem_code is not None:  # a table that cannot be stored should leave no run
             strategy_table(problem, random_genomes(problem, 1)[0])
-    writer.add_tables({"genes": problem.genes._table, "alleles": problem.genes._allele_table})
+    writer.add_tables({"genes": problem.genes.gene_table, "alleles": problem.genes.allele_table})
     if yardsticks:
         writer.create(plan.manifest.model_copy(update=yardsticks))
     writer.start(

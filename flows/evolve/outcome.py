@@ -29,13 +29,13 @@ class Champion:
         """The exact value where there is one, and otherwise the held-out mean."""
         return self.holdout if self.exact is None else self.exact
 
-    def _grades(self) -> dict[str, float | None]:
+    def grades(self) -> dict[str, float | None]:
         return {
             name: getattr(self, name) for name in ("player_id", "exact", "holdout", "holdout_se")
         }
 
     def _repr_html_(self) -> str:
-        return as_html("Champion", pl.DataFrame([self._grades()]), *self.description)
+        return as_html("Champion", pl.DataFrame([self.grades()]), *self.description)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Outcome:
     def _repr_html_(self) -> str:
         champions = {self.generations - 1: self.champion, 0: self.first_champion}
         rows = [
-            {"generation": number, "champion": self._graded(each)} | each._grades()
+            {"generation": number, "champion": self._graded(each)} | each.grades()
             for number, each in champions.items()
         ]
         return as_html(self.summary()[0], pl.DataFrame(rows), *self.champion.description)

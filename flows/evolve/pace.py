@@ -50,7 +50,7 @@ class Pace:
 
 def _sizes(recipe: Recipe) -> str:
     players = f"some {recipe.generations:,} generations of {recipe.population:,} players"
-    last = recipe._in_generation(recipe.generations).trials
+    last = recipe.in_generation(recipe.generations).trials
     if recipe.fitness == "exact" or last == 1:
         return players
     trials = f"{last:,}" if last == recipe.trials else f"{recipe.trials:,} to {last:,}"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from ...common import user_code
 from ...common.dependencies import Dependencies, known_code
-from ...common.errors import InputError, StoreError
+from ...common.errors import InputError
 from ...common.fingerprints import is_unchanged
 from ...common.settings import with_plain_keys
 from ...common.stray_chance import refuse_stray_chance
@@ -21,11 +20,14 @@ from ...evolution.problem import Contest, Problem
 from ...evolution.problem_calls import USE_THE_SEED
 from ...evolution.recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe
 from ...evolution.streams import check_seed
-from ...games.catalog import DEFAULT_PROBLEM, PROBLEMS, is_builtin, load_problem
+from ...games.abilities import FeatureProblem
+from ...games.catalog import DEFAULT_PROBLEM, GAMES, PROBLEMS, is_builtin, load_problem
+from ...games.origin import origin_of
 from ...games.own_games import installed_games
 from ...scoring.pools import check_workers
 from ...store.manifest import Manifest
 from ...store.run import Run
+from ...store.run_problem import adopt_genes
 from ..resuming import (
     RunPlan,
     find_run,
@@ -43,9 +45,9 @@ from .warm_start import warm_start_genomes, warm_start_players
 from .workflow import Workflow
 
 STOCK_WORKFLOWS = {"genetic": Workflow, "cma": CmaWorkflow, "eda": EdaWorkflow}
-"""By the recipe's search."""
+"""The stock workflow for each of a recipe's searches."""
 MAX_GENES = 200_000_000
-"""In a whole generation."""
+"""The most genes in a whole generation."""
 MAX_LAUNCHES = 1000
 """A run remembers this many of its latest launches, in case one is retried."""
 
@@ -53,7 +55,7 @@ MAX_LAUNCHES = 1000
 @dataclass(frozen=True, kw_only=True)
 class EvolvePlan(RunPlan):
     request: EvolveRequest
-    """With its run's name."""
+    """The request, with its run's name settled."""
     stored_length: int | None
     """How many generations the run held when this was planned. None if it was not stored."""
     problem: Problem
@@ -106,9 +108,8 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
     problem = load_problem(whole.problem or DEFAULT_PROBLEM, whole.rules, whole.rule or {})
     refuse_stray_chance(problem, USE_THE_SEED)
     is_continued = bool(fork.generation if fork else run.length())
-    if given and given.game and is_continued:
-        with suppress(StoreError):  # a damaged file is reported later
-            problem._take_genes(source.table("genes"))
+    if is_continued:
+        adopt_genes(problem, source)
     launches = run.progress().launches
     length = launches.get(request.launch or "", fork.generation if fork else run.length())
     if request.launch and request.more:
@@ -131,15 +132,14 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
     workflow_code = _fingerprint(request.workflow) or settings_fingerprint(workflow)
     is_stock = type(workflow) is STOCK_WORKFLOWS[recipe.search]
     warm_start = warm_start_players(request.start_from, given, source, recipe.population)
-    own_game = problem._simple_game()
+    own_game = problem.game if isinstance(problem, FeatureProblem) else None
     file_code = _fingerprint(request.problem)
     its_game = getattr(problem, "game", None) if own_game or is_builtin(problem) else None
     parts = {
-        "the problem": user_code.dependencies(request.problem)
-        or (its_game and its_game._dependencies),
+        "the problem": user_code.dependencies(request.problem) or origin_of(its_game).dependencies,
         "the workflow": user_code.dependencies(request.workflow),
     }
-    code = file_code or (None if is_builtin(problem) else (own_game and own_game._source) or "")
+    code = file_code or (None if is_builtin(problem) else origin_of(own_game).source or "")
     game = PROBLEMS[problem.name][0] if code is None else ""
     manifest = Manifest(
         problem=problem.name,
@@ -275,7 +275,7 @@ def _title(request: EvolveRequest) -> str:
 def _stored_request(request: EvolveRequest, run: Run, stored: Manifest) -> dict[str, Any]:
     """The parameters that a stored run supplies. Its recipe is merged setting by setting."""
     values: dict[str, Any] = {"problem": stored.problem, "seed": stored.seed}
-    if as_name(stored.game or "") in installed_games():
+    if as_name(stored.game or "") in (*GAMES, *installed_games()):
         values["problem"] = stored.game
     elif stored.problem_code is not None:
         flag = "--branch" if request.branch else "--run"

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ...common.settings import settings_from
 from ...evolution.budget import SIZES, affordable_generations, check_affordable, with_budget
 from ...evolution.problem import Problem
 from ...evolution.recipe import DEFAULT_RECIPE, Recipe, load_recipe, recipe_layers
+from ...games.abilities import FeatureProblem
 from ...games.catalog import PROBLEMS
 from ...store.manifest import Manifest
 
@@ -30,12 +32,12 @@ _USED_ONLY_BY = {
 
 
 def _load(name: str | Path, problem: Problem, settings: Mapping[str, Any]) -> Recipe:
-    family = SIMPLE_GAMES if problem._simple_game() else None
+    family = SIMPLE_GAMES if isinstance(problem, FeatureProblem) else None
     return load_recipe(name, problem.name, settings, builtins=PROBLEMS, family=family)
 
 
 def new_recipe(name: str | Path | None, problem: Problem, settings: Mapping[str, Any]) -> Recipe:
-    """For a new run. If it has a budget of trials, its sizes are fitted to that."""
+    """The recipe for a new run. If it has a budget of trials, its sizes are fitted to that."""
     recipe = _load(name or DEFAULT_RECIPE, problem, settings)
     if not recipe.budget:
         return recipe
@@ -56,7 +58,7 @@ def resumed_recipe(
     """For a run that goes on from a stored one: itself, or the original of a branch."""
     so_far = stored.recipe
     if name is None:
-        recipe = Recipe._from(so_far | dict(settings), "the stored run's recipe")
+        recipe = settings_from(Recipe, so_far | dict(settings), "the stored run's recipe")
     else:
         # Dropped genomes are gone for good, so only an explicit setting changes which are kept.
         kept = {"keep_genomes": so_far.get("keep_genomes", "all")}
@@ -79,7 +81,7 @@ def _with_length_and_budget_agreed(
             length = max(affordable_generations(recipe), 1)
             recipe = recipe.model_copy(update={"generations": length})
         check_affordable(recipe)
-    needed = recipe._total_trials(recipe.generations)
+    needed = recipe.total_trials(recipe.generations)
     return recipe.model_copy(update={"budget": max(recipe.budget, needed)})
 
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from ...common.user_code import blaming_user_code
 from ...engine.own_workflow import load_workflow
-from ...engine.replay_loop import BredError, ReplayLoop
+from ...engine.replay_loop import BreedingDoneError, ReplayLoop
 from ...engine.tables import matrix
 from ...engine.trace import NodeTables
 from ...evolution.problem import Problem
@@ -26,9 +26,9 @@ from .workflow import Workflow, run_loop
 
 class Replay(NamedTuple):
     tables: dict[str, NodeTables]
-    """By node, in the order that they ran."""
+    """Each node's tables, in the order that the nodes ran."""
     nodes: pl.DataFrame
-    """As in the table `nodes`. It is empty if only the breeding was replayed."""
+    """The rows of the table `nodes`. There are none if only the breeding was replayed."""
     kept_genomes: int
     """How many of the rebuilt genomes had a stored one to be checked against."""
 
@@ -65,7 +65,7 @@ def replay(
         )
         if generation and not _was_resumed(run, generation):
             loop.parents = read_parents(run, loop.context)
-        with suppress(BredError):
+        with suppress(BreedingDoneError):
             run_loop(steps, loop)
     return Replay(loop.tables, loop.nodes, loop.kept_genomes)
 

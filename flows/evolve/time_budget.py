@@ -8,6 +8,7 @@ from dataclasses import replace
 from math import ceil, log
 
 from ...common.errors import InputError
+from ...common.settings import settings_from
 from ...common.text import duration
 from ...evolution.budget import MIN_GENERATIONS, with_budget
 from ...evolution.recipe import MAX_BUDGET, Recipe
@@ -20,7 +21,7 @@ DEFAULT_SECONDS = 300
 CLOSING_SECONDS, CLOSING_SHARE = 10, 0.1
 """Kept back for starting, for the report and for Prefect: the lesser of these."""
 MAX_OVERHEAD_SHARE = 0.5
-"""Of the time, for what generations cost however few their trials are."""
+"""The largest share of the time for what generations cost however few their trials are."""
 BUDGET_STEP = 1.01
 """Budgets are tried in steps of this factor."""
 _BUDGET_STEPS = ceil(log(MAX_BUDGET, BUDGET_STEP))
@@ -90,4 +91,6 @@ def _sized_for(
     chosen = sized(first_too_slow - 1) or sized(first_too_slow)
     if chosen is None:
         raise InputError(f"These sizes need over {MAX_BUDGET:,} trials. Lower them.")
-    return Recipe._from(chosen.model_dump() | ({"budget": 0} if is_exact else {}), "the budget")
+    return settings_from(
+        Recipe, chosen.model_dump() | ({"budget": 0} if is_exact else {}), "the budget"
+    )

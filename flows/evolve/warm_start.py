@@ -67,7 +67,7 @@ def same_genes(run: Run, problem: Problem) -> bool:
     except StoreError:
         return True
     labelled = tuple(genes["label"]) == problem.genes.labels
-    return labelled and alleles.equals(problem.genes._allele_table())
+    return labelled and alleles.equals(problem.genes.allele_table())
 
 
 def warm_start_genomes(

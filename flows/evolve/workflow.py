@@ -6,8 +6,9 @@ from ... import tasks
 from ...engine.context import Context
 from ...engine.loop import Loop
 from ...tasks.loop_end import end_generation
-from ...tasks.loop_start import enrol, opponents_of, previous_parents
-from ...tasks.select import SELECTORS, fittest, with_ranks, with_selected
+from ...tasks.loop_start import as_players, opponents_of, previous_parents
+from ...tasks.ranking import fittest, with_ranks, with_selected
+from ...tasks.select import SELECTORS
 
 
 class Workflow:
@@ -94,7 +95,7 @@ def run_loop(workflow: Workflow, loop: Loop) -> None:
                 children = workflow.initialise(context)
             else:
                 children = workflow.breed(previous_parents(loop, context), context)
-            players = enrol(children, loop, context)
+            players = as_players(children, loop, context)
             opponents = opponents_of(players, loop, context)
             players = with_ranks(workflow.evaluate(players, opponents, context))
             players = with_selected(players, workflow.select(players, context))

@@ -10,6 +10,7 @@ import polars as pl
 
 from ...common.user_code import blaming_user_code
 from ...engine.watcher import current_watcher
+from ...games.abilities import teams_of
 from ...games.playing import game_seeds, play_games
 from ...games.results import Results
 from ...games.tally import MatchResult, batch_totals, tally
@@ -70,12 +71,13 @@ def _play(plan: MatchPlan) -> MatchResult:
         game=plan.game.name,
         players=plan.names,
         seconds=seconds,
-        teams=list(plan.game._teams(len(plan.players))),
+        teams=list(teams_of(plan.game, len(plan.players))),
         notes=plan.notes(),
         run=plan.run.name if plan.run else None,
     )
     if plan.run:
-        rows = pl.concat(batch.rows for batch in batches if batch.rows is not None)
+        stored = [batch.rows for batch in batches if batch.rows is not None]
+        rows = pl.concat(stored, how="vertical_relaxed")
         with write_run(plan.run) as writer:
             writer.create(plan.manifest())
             writer.start({})
@@ -86,7 +88,7 @@ def _play(plan: MatchPlan) -> MatchResult:
 class _Batch(NamedTuple):
     totals: np.ndarray
     rows: pl.DataFrame | None
-    """For the `games` view, if the match is stored."""
+    """The rows for the `games` view, if the match is stored."""
 
 
 def _play_batches(plan: MatchPlan) -> list[_Batch]:

@@ -11,6 +11,7 @@ from ...common.errors import InputError
 from ...common.threads import thread_count
 from ...common.user_code import blaming_user_code
 from ...evolution.streams import check_seed
+from ...games.abilities import prepare_player, teams_of
 from ...games.game import AnyGame, AnyPlayer
 from ...players.loading import caveats, labels_of, load_player, shares_threads
 from ...store.export import output_path
@@ -72,13 +73,13 @@ class MatchPlan(_Match):
         seats = len(self.players)
         if self.fixed_seats:
             return np.tile(np.arange(seats), (len(batch), 1))
-        return self.game._teams(seats).seatings(batch.start, len(batch))
+        return teams_of(self.game, seats).seatings(batch.start, len(batch))
 
     def notes(self) -> list[str]:
         """Who are partners, and which players are not as exact as their names say."""
         partners = [
             f"{' and '.join(self.names[seat] for seat in team)} are a team."
-            for team in self.game._teams(len(self.players))
+            for team in teams_of(self.game, len(self.players))
             if len(team) > 1
         ]
         return [*partners, *caveats(self.game, len(self.players), self.names)]
@@ -91,7 +92,7 @@ class MatchPlan(_Match):
                 "players": self.names,
                 "games": self.games,
                 "fixed_seats": self.fixed_seats,
-                "teams": list(self.game._teams(len(self.players))),
+                "teams": list(teams_of(self.game, len(self.players))),
                 "notes": self.notes(),
             },
             seed=self.seed,
@@ -120,7 +121,7 @@ def plan_match(request: MatchRequest) -> MatchPlan | StoredMatch:
     with blaming_user_code():
         seated = [load_player(game, player, runs=runs) for player in players]
         for player in seated:
-            player._prepare(len(seated))
+            prepare_player(player, len(seated))
     return MatchPlan(
         game=game,
         players=seated,

@@ -12,8 +12,10 @@ from ...common.numbers import read_whole
 from ...common.settings import with_plain_keys
 from ...common.user_code import blaming_user_code
 from ...evolution.streams import check_seed
+from ...games.abilities import Playtesting, prepare_player, teams_of
 from ...games.catalog import GAMES, load_game
-from ...games.game import AnyGame, AnyPlayer
+from ...games.game import AnyGame, AnyPlayer, usual_seats
+from ...games.origin import origin_of
 from ...games.own_games import with_rules
 from ...games.playing import game_seeds
 from ...games.playtesting import plays_as_well
@@ -34,7 +36,7 @@ from ..resuming import RunPlan, find_run, refuse_changes, refuse_edits, rules_na
 from .request import PlaytestRequest
 
 DEFAULT_GAMES, MIN_GAMES, MAX_GAMES = 1000, 2, 100_000
-"""Of self-play, for each variant."""
+"""The games of self-play, for each variant."""
 MAX_VARIANTS = 20
 SKILL_SHARE = 0.5
 """Each pairing of unequal players has this many games for each one of self-play."""
@@ -49,7 +51,7 @@ class Variant:
 
     def __init__(self, number: int, label: str, game: AnyGame, seats: int) -> None:
         self.number, self.label, self.game, self.seats = number, label, game, seats
-        self.teams = game._teams(seats)
+        self.teams = teams_of(game, seats)
 
     def record(self) -> dict[str, Any]:
         rules = self.game.rules.model_dump(mode="json")
@@ -61,7 +63,7 @@ class Variant:
 class PlaytestPlan(RunPlan):
     variants: list[Variant]
     players: list[AnyPlayer]
-    """By variant."""
+    """The player of each variant."""
     page: Path | None
 
     @property
@@ -92,7 +94,7 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
         player = pinned(player, runs) if isinstance(player, str) else player
         players = [load_player(each.game, player, runs=runs) for each in variants]
         for variant, loaded in zip(variants, players, strict=True):
-            loaded._prepare(variant.seats)
+            prepare_player(loaded, variant.seats)
         files = fingerprints_of(variants[0].game, variants[0].seats, {"The player": player}, runs)
         code = code_of(game, {"the player": player})
     is_file = isinstance(player, str) and names_a_file(player)
@@ -106,7 +108,7 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
             "player": labels_of([player])[0],
             "games": games,
             "variants": [variant.record() for variant in variants],
-            "game_code": game._source,
+            "game_code": origin_of(game).source,
             "player_code": files["The player"] if is_file else None,
             "files": files,
         },
@@ -184,7 +186,7 @@ def _variants(game: AnyGame, points: Sequence[_Point]) -> list[Variant]:
     variants: list[Variant] = []
     for label, changes, count in points:
         varied = load_game(with_rules(game, changes))
-        count = varied._usual_seats() if count is None else count
+        count = usual_seats(varied) if count is None else count
         varied.check_seats(count)
         if not any((each.game.rules, each.seats) == (varied.rules, count) for each in variants):
             variants.append(Variant(len(variants), label or game.name, varied, count))
@@ -195,7 +197,7 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
     """The strongest player that is quick enough for every variant."""
     game, seats = variants[0].game, variants[0].seats
     cost = round(COST_OF_A_GAME * games * len(variants))
-    lists = [each.game._playtesters(each.seats, cost) for each in variants]
+    lists = [Playtesting.of(each.game).playtesters(each.seats, cost) for each in variants]
     names = [name for name in lists[0] if all(name in each for each in lists)]
     if not names:
         raise InputError(f"{game.name} has no players of its own. Name one with --player.")
@@ -212,8 +214,8 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
 
 
 def _newest_champion(game: Any, seats: int, runs: Runs) -> list[str]:
-    """Its name, if there is one. With no luck in the game, it would play one game over and over."""
-    if not (game._is_simple and game._has_features and game._survey(seats).has_luck):
+    """The name of the newest champion that was bred for this game, if it is worth a try."""
+    if not (Playtesting.of(game).champions_can_playtest(seats)):
         return []
     bred = [run for run in with_manifests(stored_runs(runs)) if run.manifest.game == game.name]
     newest_first = sorted(bred, key=lambda run: run.manifest.started, reverse=True)

@@ -11,7 +11,7 @@ from .distribution import DistributionWorkflow, as_generation, samples_among
 from .normal import Normal
 
 WARM_STEP_SHARE = 1 / 3
-"""Of `initial_step`, when `--start-from` says where to look."""
+"""The share of `initial_step` that is used after a warm start."""
 MIN_SPREAD = 1e-9
 """Samples that differ by less along every axis have converged."""
 ROUNDING = 1e-9

@@ -11,7 +11,7 @@ from ... import Choices, Context, InputError, Integers, Reals, node, tasks
 from .distribution import DistributionWorkflow, as_generation, samples_among
 
 MAX_VALUES = 256
-"""Of an integer gene, whose values are learnt as unrelated choices."""
+"""The most values of an integer gene, which are learnt as unrelated choices."""
 PRIOR_CARRIERS = 10
 """Imagined carriers of average fitness, so that a rare allele is not judged on one lucky player."""
 WARM_LOGIT = 3.0

@@ -18,7 +18,7 @@ PENALTY = 1.5
 """The populations' worth of places lost by a sample that is one deviation out along every axis.
 With less, the mean drifts off past a face. With more, it is slow to reach a corner."""
 MAX_DEVIATION = 1 / 3
-"""Along any axis. Wider samples would mostly lie outside the cube."""
+"""The largest standard deviation on any axis. Wider samples would mostly lie outside the cube."""
 MAX_CONDITION = 1e14
 """The covariance's largest eigenvalue over its smallest. Beyond this, rounding takes over."""
 
@@ -27,7 +27,7 @@ class _Rates(NamedTuple):
     """The constants of the update. In the tutorial: w, μ_eff, c_σ, d_σ, c_c, c_1 and c_μ."""
 
     weights: np.ndarray
-    """By rank. The better half's add up to 1, and the rest are negative (active CMA-ES) or 0."""
+    """The weights by rank. The better half's add up to 1, and the rest are negative or 0."""
     parents: float
     step_path: float
     damping: float

@@ -7,6 +7,7 @@ import polars as pl
 
 from ...engine.node import node
 from ...engine.watcher import current_watcher
+from ...games.abilities import Refereeing, teams_of
 from ...games.playing import game_seeds, play_in_teams, rotations
 from ...games.ratings import ratings_of
 from ...games.results import Results
@@ -29,7 +30,11 @@ def play_leg(leg: Leg, entrants: Entrants, workers: Workers, arena: ArenaClient)
         results = _play_here(leg, lineups, entrants, workers)
         forfeits = np.zeros(lineups.shape, bool)
     rows = game_rows(
-        leg.first_overall, names, lineups, results, entrants.game._teams(entrants.seats).first_seats
+        leg.first_overall,
+        names,
+        lineups,
+        results,
+        teams_of(entrants.game, entrants.seats).first_seats,
     )
     return rows.with_columns(forfeit=pl.Series(forfeits.ravel()))
 
@@ -69,7 +74,7 @@ def _play_in_arena(
                 stacklevel=1,
             )
     results = Results(
-        scores=np.array([game.scores for game in games], entrants.game._score_type),
+        scores=Refereeing.of(entrants.game).score_array([game.scores for game in games]),
         wins=np.array([game.wins for game in games]),
     )
     return results, np.array([[seat == game.forfeit for seat in (0, 1)] for game in games])
@@ -77,7 +82,8 @@ def _play_in_arena(
 
 def _in_arena(entrants: Entrants, number: int) -> Entrant | ArenaEntrant:
     pin = entrants.pins[number]
-    return ArenaEntrant(pin) if entrants.game._is_simple and pin else entrants.players[number]
+    plays_there = not Refereeing.of(entrants.game).decodes_views
+    return ArenaEntrant(pin) if pin and plays_there else entrants.players[number]
 
 
 @node("Parquet Writer (games)")

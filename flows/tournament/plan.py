@@ -11,7 +11,8 @@ from ...common.text import as_name
 from ...common.threads import thread_count
 from ...common.user_code import blaming_user_code
 from ...evolution.streams import check_seed
-from ...games.game import AnyGame
+from ...games.abilities import Refereeing, prepare_player, teams_of
+from ...games.game import AnyGame, seat_counts
 from ...players.arena_client import (
     MAX_MOVE_SECONDS,
     MIN_MOVE_SECONDS,
@@ -39,9 +40,9 @@ from .request import TournamentRequest
 
 MAX_ENTRANTS = 50
 MAX_GAMES = 10_000_000
-"""In the whole tournament."""
+"""The most games in the whole tournament."""
 DEFAULT_GAMES, DEFAULT_REMOTE_GAMES = 1000, 20
-"""For each pair."""
+"""The default number of games for each pair."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +82,7 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     _check_options(request)
     if seats > 2 and any_remote(entrants):
         raise InputError(f"A remote entrant cannot play a whole team of {game.name}.")
-    if game._is_simple and any_remote(entrants):
+    if not Refereeing.of(game).decodes_views and any_remote(entrants):
         _check_arena_can_seat(game, entrants, pins)
     seed = check_seed(0 if request.seed is None else request.seed)
 
@@ -115,8 +116,8 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
 
 def _seats_for_two(game: AnyGame) -> int:
     """The smallest table with two sides. Each entrant plays all the seats of one."""
-    seats = next((n for n in game._seat_counts() if len(game._teams(n)) == 2), 2)
-    if len(game._teams(most := game._seat_counts()[-1])) == 1 < most:
+    seats = next((n for n in seat_counts(game) if len(teams_of(game, n)) == 2), 2)
+    if len(teams_of(game, most := seat_counts(game)[-1])) == 1 < most:
         raise InputError(f"{game.name} is co-operative, so it has no rivals to rate. Use `match`.")
     game.check_seats(seats)
     return seats
@@ -176,5 +177,5 @@ def _load(game: AnyGame, seats: int, entrant: str | Entrant, runs: Runs) -> Entr
     if isinstance(entrant, RemoteEntrant):
         return entrant
     player = load_player(game, entrant, runs=runs)
-    player._prepare(seats)
+    prepare_player(player, seats)
     return player

@@ -39,7 +39,7 @@ def learn(
     experience = joined(list(context.replay_buffer.values()))
     rng = stream(context.seed, number, "learning")
     checkpoint, loss = context.trainer.learn(_checkpoint(weights), experience, rng, number)
-    if not checkpoint.net._is_finite():
+    if not checkpoint.net.is_finite():
         raise InputError(f"The net's weights overflowed in round {number}. Lower the rate.")
     return checkpoint.table(), loss
 

@@ -6,11 +6,12 @@ from importlib.util import find_spec
 
 from ...common.dependencies import known_code
 from ...common.errors import InputError, missing_extra
-from ...common.settings import with_plain_keys
+from ...common.settings import settings_from, with_plain_keys
 from ...common.text import as_seconds
 from ...evolution.streams import check_seed
 from ...games.catalog import game_of_problem, load_game, trainer_of
 from ...games.learning.trainer import Experience, Trainer, TrainingSettings
+from ...games.origin import origin_of
 from ...store.manifest import Manifest
 from ..resuming import RunPlan, find_run, refuse_changed_data, refuse_changes, rules_name
 from .request import TrainRequest
@@ -24,7 +25,7 @@ class TrainingPlan(RunPlan):
     trainer: Trainer
     settings: TrainingSettings
     deadline: float | None
-    """On the clock of `time.monotonic`."""
+    """When training has to stop, on the clock of `time.monotonic`."""
 
     def out_of_time(self) -> bool:
         return self.deadline is not None and time.monotonic() > self.deadline
@@ -58,7 +59,7 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
         raise missing_extra("Training", "neural")
     trainer_class = trainer_of(request.game)
     game = load_game(request.game, request.rules, request.rule or {})
-    settings = trainer_class.settings_type._from(values, "the settings")
+    settings = settings_from(trainer_class.settings_type, values, "the settings")
     trainer = trainer_class(game, settings)
     manifest = Manifest(
         kind="training",
@@ -72,7 +73,7 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
         sweep=request.sweep,
         variant=request.variant,
     )
-    code = known_code({"the game": game._dependencies})
+    code = known_code({"the game": origin_of(game).dependencies})
     if stored:
         refuse_changes(run, manifest, rules=game.rules, settings=settings, adjustable={"rounds"})
         refuse_changed_data(run, code, "Pick a new --run.")

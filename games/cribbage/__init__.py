@@ -1,5 +1,6 @@
 """Six-card cribbage for two."""
 
+from . import consistency  # noqa: F401 (it registers the check of a view)
 from .advice import Keep, discard, hand_values
 from .game import Cribbage
 from .grading import Grade, grade

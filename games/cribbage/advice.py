@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ...common.errors import InputError, unknown
+from ...common.settings import rules_from
 from ...common.text import as_name
 from .cards import DECK, DECK_SIZE, Cards, as_numbers, check_count, in_order, read_cards
 from .kernels.master_discards import master_discards
@@ -34,7 +35,7 @@ class Keep:
     most: int
     """The hand's points with its best cut."""
     win_probability: float | None = None
-    """As `master` estimates it, against a skilled opponent."""
+    """The chance of winning as `master` estimates it, against a skilled opponent."""
 
 
 def hand_values(cards: str | Iterable[str]) -> dict[Cards, float]:
@@ -108,7 +109,7 @@ def discard_note(keeps: list[Keep], opponent: str) -> str:
 
 
 def points_needed(score: int, opponent_score: int, rules: RulesLike) -> tuple[int, int]:
-    target = Rules._load(rules, "cribbage").target
+    target = rules_from(Rules, rules, "cribbage").target
     for whose, points in (("Your", score), ("The opponent's", opponent_score)):
         if points not in range(target):
             raise InputError(

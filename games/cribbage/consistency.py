@@ -1,15 +1,12 @@
 """Whether a game could reach a view that someone built, and what follows from the fields given."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..game import with_seat
-from ..views import check_by_seat, check_range, impossible
+from ..views import check_by_seat, check_range, completed, impossible
 from .cards import MAX_PIPS, Cards, check_distinct, pips
 from .rules import DEAL_SIZE, HAND_SIZE, MAX_COUNT, SEATS, THROW_SIZE
-
-if TYPE_CHECKING:
-    from .view import View
+from .view import View
 
 _AS_DEALT = (DEAL_SIZE,) * SEATS
 """The default of `held`."""
@@ -17,7 +14,8 @@ _ANY_CARD_FITS = MAX_COUNT - MAX_PIPS
 """Up to this count, nobody has to say go."""
 
 
-def completed(view: "View") -> "View":
+@completed.register
+def _completed(view: View) -> View:
     """The view with `held` and `played` derived, if they were left out. Or raise InputError."""
     check_by_seat(
         SEATS, scores=view.scores, held=view.held, played=view.played, least_pips=view.least_pips
@@ -38,7 +36,7 @@ def completed(view: "View") -> "View":
     return _before_the_cut(view) if view.cut is None else _in_the_play(view)
 
 
-def _before_the_cut(view: "View") -> "View":
+def _before_the_cut(view: View) -> View:
     if view.pile or any(view.played):
         raise impossible("cards have been played, so it needs a cut")
     if not set(view.held) <= {HAND_SIZE, DEAL_SIZE}:
@@ -53,7 +51,7 @@ def _before_the_cut(view: "View") -> "View":
     return _with_held(view, with_seat(view.held, view.seat, size))
 
 
-def _in_the_play(view: "View") -> "View":
+def _in_the_play(view: View) -> View:
     count = sum(map(pips, view.pile))
     if count > MAX_COUNT:
         raise impossible(f"the pile counts {count}, which is over {MAX_COUNT}")
@@ -80,7 +78,7 @@ def _in_the_play(view: "View") -> "View":
     return _with_held(view, held)
 
 
-def _played_in_turn(view: "View", count: int) -> tuple[Cards, ...]:
+def _played_in_turn(view: View, count: int) -> tuple[Cards, ...]:
     """Each seat's cards, if the pile is the deal's first and the seats have taken turns on it."""
     own, others = view.pile[-2::-2][::-1], view.pile[::-2][::-1]
     has_led = len(own) == len(others)
@@ -90,7 +88,7 @@ def _played_in_turn(view: "View", count: int) -> tuple[Cards, ...]:
     return (own, others) if view.seat == 0 else (others, own)
 
 
-def _with_held(view: "View", held: tuple[int, ...]) -> "View":
+def _with_held(view: View, held: tuple[int, ...]) -> View:
     if view.held not in (held, _AS_DEALT):
         raise impossible(f"`held` is {view.held}, but `hand` and `played` make it {held}")
     return replace(view, held=held)

@@ -37,20 +37,6 @@ THROW_FEATURES = (
     "queens, tens and nines",
     "aces",
 )
-PLAY_FEATURES = (
-    "points scored",
-    "its pips",
-    "replies that make 15",
-    "replies that make 31",
-    "replies that pair it",
-    "replies that make a run",
-    "replies that cannot be played",
-    "holding its twin",
-    "holding its neighbour",
-    "holding an answer to a ten",
-    "being able to go on",
-    "its pips, when leading",
-)
 
 
 @cache

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
+from ...common.settings import rules_from
+from ..abilities import FastMatches, Playtesting, StoredPlayers
 from ..game import Adviser, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
@@ -28,11 +30,12 @@ from .text import describe, read_move, show, situation
 from .view import Move, View
 
 
-class Cribbage(Game[State, View, Move]):
+class Cribbage(Game[State, View, Move], FastMatches, StoredPlayers, Playtesting):
     """Six-card cribbage for two."""
 
     name, view_type, move_type = "cribbage", View, Move
     how_to_type = "Choose by number, or type the cards, such as `5H` or `10c js`."
+    rules: Rules
     seats = range(SEATS, SEATS + 1)
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
         "random": lambda _: RANDOM,
@@ -45,11 +48,11 @@ class Cribbage(Game[State, View, Move]):
     }
 
     def __init__(self, rules: RulesLike = "standard") -> None:
-        self.rules = self._rules = Rules._load(rules, self.name)
+        self.rules = rules_from(Rules, rules, self.name)  # pyright: ignore[reportIncompatibleVariableOverride]
 
     def start(self, seats: int, luck: Luck) -> State:
         self.check_seats(seats)
-        return referee.deal(self._rules, scores=(0, 0), number=0, luck=luck)
+        return referee.deal(self.rules, scores=(0, 0), number=0, luck=luck)
 
     def to_move(self, state: State) -> int | None:
         return state.to_move
@@ -85,27 +88,27 @@ class Cribbage(Game[State, View, Move]):
     def read_move(self, view: View, text: str) -> Move:
         return read_move(checked(view, View), text)
 
-    def _move_kind(self, view: View, move: Move) -> str:
+    def move_kind(self, view: View, move: Move) -> str:
         verb, *cards = str(move).split()
         return " ".join([verb, *(RANKS[rank(card)] for card in cards)])
 
-    def _playtesters(self, seats: int, games: int) -> list[str]:
+    def playtesters(self, seats: int, games: int) -> list[str]:
         return ["master"]
 
-    def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
+    def player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
         return NetPlayer(Net.from_table(table, source), source)
 
-    def _play_compiled(
+    def play_compiled(
         self, players: Sequence[Player[View, Move]], lineups: np.ndarray, seeds: np.ndarray
     ) -> Results | None:
-        compiled = [player._kernel_player for player in players if is_compiled(player)]
-        if len(compiled) < len(players) or MATCH_KERNEL.unsupported(self._rules):
+        compiled = [player.kernel_player for player in players if is_compiled(player)]
+        if len(compiled) < len(players) or MATCH_KERNEL.unsupported(self.rules):
             return None
         results = no_results(lineups)
         play_games(
             tables=hand_tables(),
             players=stack_players(compiled),
-            target=self._rules.target,
+            target=self.rules.target,
             lineups=lineups,
             seeds=seeds,
             results=results,

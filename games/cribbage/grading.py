@@ -25,9 +25,9 @@ class Grade:
 
     mean_hand: float
     optimum: float
-    """Of a player that always keeps the best hand."""
+    """The expected value of a player that always keeps the best hand."""
     random: float
-    """Of a player that discards at random."""
+    """The expected value of a player that discards at random."""
     held_out: float
     """The mean hand on the deals that no net trains on."""
     held_out_optimum: float
@@ -75,17 +75,17 @@ def mean_hand(player: Player[View, Move]) -> MeanHand:
     elif isinstance(player, Master):  # too slow for every deal, but it treats the suits alike
         deals, weights = deals_up_to_suit()
         by_role = [
-            chosen_hand_sums(tables, deals, player._splits(deals, role)) for role in (False, True)
+            chosen_hand_sums(tables, deals, player.splits(deals, role)) for role in (False, True)
         ]
         totals = _totals(deals, np.mean(by_role, axis=0), weights)
     elif isinstance(player, NetPlayer) or is_compiled(player):
-        minds_the_crib = is_compiled(player) and player._kernel_player.throw_values.any()
+        minds_the_crib = is_compiled(player) and player.kernel_player.throw_values.any()
         roles = (False, True) if minds_the_crib else (False,)
         # This builds any table of the player's before the threads need it.
-        player._splits(deals_starting_with(0, 1), is_dealer=False)
+        player.splits(deals_starting_with(0, 1), is_dealer=False)
 
         def totals_of(deals: np.ndarray) -> np.ndarray:
-            splits = (player._splits(deals, is_dealer) for is_dealer in roles)
+            splits = (player.splits(deals, is_dealer) for is_dealer in roles)
             by_role = [chosen_hand_sums(tables, deals, chosen) for chosen in splits]
             return _totals(deals, np.mean(by_role, axis=0), np.ones(len(deals)))
 

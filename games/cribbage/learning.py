@@ -163,7 +163,7 @@ class DiscardTrainer(Trainer):
         if settings.signal == "imitate":
             # The target is whichever scored more with this cut: the net's split or a random one.
             each_deal, guess = np.arange(count), rng.integers(len(SPLITS), size=count)
-            own = guess if net is None else NetPlayer(net)._splits(deals, is_dealer=False)
+            own = guess if net is None else NetPlayer(net).splits(deals, is_dealer=False)
             best = np.where(points[each_deal, guess] > points[each_deal, own], guess, own)
             targets, known = np.arange(len(SPLITS)) == best[:, None], np.zeros(points.shape, bool)
             known[each_deal, own] = known[each_deal, guess] = True
@@ -210,5 +210,5 @@ class DiscardTrainer(Trainer):
         deals, _ = random_deals(stream(seed, 0, "exam"), self._settings.exam_deals)
         values = hand_sums(hand_tables(), deals) / N_CUTS
         lost = values.max(axis=1, keepdims=True) - values  # [deal, split]
-        lost_by_net = lost[np.arange(len(deals)), NetPlayer(net)._splits(deals, is_dealer=False)]
+        lost_by_net = lost[np.arange(len(deals)), NetPlayer(net).splits(deals, is_dealer=False)]
         return self.optimum() - float(lost_by_net.mean()), self.optimum() - float(lost.mean())

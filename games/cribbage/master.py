@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..abilities import Estimating
 from ..game import WINNING, Advice, Adviser, best_first
 from ..views import checked_to_move
 from .kernels.choosing import KernelPlayer, PlayerKind
@@ -18,7 +19,7 @@ NOISE = 0.002
 """Smaller gaps between two moves' chances are within the tables' own error."""
 
 
-class Master(CompiledPlayer, Adviser[View, Move]):
+class Master(CompiledPlayer, Adviser[View, Move], Estimating):
     thread_safe = True
     unit = WINNING
 
@@ -40,7 +41,7 @@ class Master(CompiledPlayer, Adviser[View, Move]):
     def caveat(self, view: View) -> str:
         return ESTIMATES
 
-    def _noise(self, view: View) -> float:
+    def noise(self, view: View) -> float:
         return NOISE
 
 

@@ -68,7 +68,7 @@ def build_tables(deals: int = DEALS, seed: int = 0) -> pl.DataFrame:
 def _dealt(count: int, rng: np.random.Generator) -> _Deals:
     decks = rng.permuted(np.tile(np.arange(DECK_SIZE, dtype=np.uint8), (count, 1)), axis=1)
     hands, expert = np.sort(decks[:, :CUT_PLACE].reshape(count, 2, DEAL_SIZE)), Expert()
-    splits = [expert._splits(hands[:, role].copy(), bool(role)) for role in (0, 1)]
+    splits = [expert.splits(hands[:, role].copy(), bool(role)) for role in (0, 1)]
     split = np.take_along_axis(hands, SPLITS[np.transpose(splits)], axis=-1)
     cribs = split[..., HAND_SIZE:].reshape(count, HAND_SIZE)
     return _Deals(split[..., :HAND_SIZE].copy(), cribs, decks[:, CUT_PLACE].copy())
@@ -80,7 +80,7 @@ def _pegged(keeps: np.ndarray, cuts: np.ndarray, needs: np.ndarray = _NO_END) ->
 
 @cache
 def _pegger() -> KernelPlayers:
-    return heuristic_player(champion("cribbage-game"))._stacked
+    return heuristic_player(champion("cribbage-game")).stacked
 
 
 def _keep_rates(keeps: np.ndarray) -> np.ndarray:

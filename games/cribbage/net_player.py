@@ -79,7 +79,7 @@ class NetPlayer(Player[View, Move]):
             values[_keep_index(keeps)] = self._net(one_hot(keeps, "keep"))[:, 0]
         return values
 
-    def _splits(self, deals: np.ndarray, is_dealer: bool) -> np.ndarray:
+    def splits(self, deals: np.ndarray, is_dealer: bool) -> np.ndarray:
         """[deal]: the split that it chooses, which is the same whoever deals."""
         if self._encoding == "keep":
             keeps = deals[:, KEPT_PLACES]  # [deal, split, card]
@@ -97,4 +97,4 @@ class NetPlayer(Player[View, Move]):
         DISCARD_NET.require(view.rules)
         if view.cut:
             return GREEDY.move(view, rng)
-        return view.legal_moves()[self._splits(as_numbers(view.hand)[None], is_dealer=False)[0]]
+        return view.legal_moves()[self.splits(as_numbers(view.hand)[None], is_dealer=False)[0]]

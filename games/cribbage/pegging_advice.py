@@ -18,7 +18,7 @@ from .scoring import count_hand, count_play
 from .typed_cards import read_groups
 
 GUESSES = 52
-"""At the cards that were not given. The answer is the mean over them."""
+"""How many guesses are made at the cards that were not given. The answer is their mean."""
 
 TypedCards = str | Iterable[str] | None
 
@@ -32,7 +32,7 @@ class Play:
     points: int
     """That it pegs at once, without any go."""
     win_probability: float
-    """As `master` estimates it, against a skilled opponent."""
+    """The chance of winning as `master` estimates it, against a skilled opponent."""
 
 
 class _Position(NamedTuple):

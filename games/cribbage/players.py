@@ -8,7 +8,7 @@ from ..fast_paths import FastPath
 from ..game import Advice, Adviser, Player, best_first
 from ..views import checked_to_move
 from .cards import Cards, as_numbers, rank
-from .features import KEEP_FEATURES, PLAY_FEATURES, keep_features, throw_features
+from .features import KEEP_FEATURES, keep_features, throw_features
 from .kernels.choosing import (
     DiscardState,
     KernelPlayer,
@@ -19,6 +19,7 @@ from .kernels.choosing import (
 )
 from .kernels.master_tables import UNKNOWN_RANK
 from .kernels.pegging import PeggingState, pack_cards, pack_unseen
+from .kernels.play_features import PLAY_FEATURES
 from .kernels.tables import hand_tables
 from .scoring import count_hand
 from .skilled import skilled_policy
@@ -36,26 +37,26 @@ class CompiledPlayer(Player[View, Move]):
     thread_safe = True
 
     def __init__(self, kernel_player: KernelPlayer) -> None:
-        self._kernel_player = kernel_player
-        self._stacked = stack_players([kernel_player])
+        self.kernel_player = kernel_player
+        self.stacked = stack_players([kernel_player])
 
-    def _splits(self, deals: np.ndarray, is_dealer: bool) -> np.ndarray:
+    def splits(self, deals: np.ndarray, is_dealer: bool) -> np.ndarray:
         """[deal]: the split that it chooses early in a game."""
         state = DiscardState(is_dealer, needed=_FAR_FROM_WINNING, other_needed=_FAR_FROM_WINNING)
-        splits, _ = choose_splits(hand_tables(), self._stacked, deals, state, np.uint64(0))
+        splits, _ = choose_splits(hand_tables(), self.stacked, deals, state, np.uint64(0))
         return splits
 
     def _rank(self, view: View, rng: np.random.Generator) -> list[Advice[Move]]:
         """Every legal move with this player's value for it, best first."""
         view = checked_to_move(view, View)
-        if not self._kernel_player.discarding == self._kernel_player.pegging == PlayerKind.RANDOM:
+        if not self.kernel_player.discarding == self.kernel_player.pegging == PlayerKind.RANDOM:
             PLAYER_KERNELS.require(view.rules)  # a random choice suits any rules
         moves, seed = view.legal_moves(), np.uint64(rng.integers(2**63))
         if view.cut:
-            by_place = play_values(hand_tables(), self._stacked, pegging_state(view), seed)
+            by_place = play_values(hand_tables(), self.stacked, pegging_state(view), seed)
             return best_first(moves, [by_place[view.hand.index(move.cards[0])] for move in moves])
         deals, state = as_numbers(view.hand)[None], _discard_state(view)
-        _, by_split = choose_splits(hand_tables(), self._stacked, deals, state, seed)
+        _, by_split = choose_splits(hand_tables(), self.stacked, deals, state, seed)
         return best_first(moves, by_split)
 
     def move(self, view: View, rng: np.random.Generator) -> Move:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ...common.settings import rules_from
 from ...evolution.genes import Reals
 from ...evolution.problem import Problem, Scores
 from ..contest import MarginContest
@@ -14,11 +15,12 @@ from ..fast_paths import FastPath
 from ..learning.nets import Net, shapes
 from .cards import DECK_SIZE, RANKS
 from .deals import random_deals
-from .features import KEEP_FEATURES, PLAY_FEATURES, THROW_FEATURES, keep_features
+from .features import KEEP_FEATURES, THROW_FEATURES, keep_features
 from .game import Cribbage
 from .grading import mean_hand, optimal_mean_hand, random_mean_hand
 from .kernels.choosing import KernelPlayer, PlayerKind
 from .kernels.fitness import best_splits, sum_and_squares
+from .kernels.play_features import PLAY_FEATURES
 from .kernels.tables import RANK_SETS, hand_tables, score_splits
 from .net_player import NetPlayer
 from .players import GREEDY, PLAYER_KERNELS, CompiledPlayer, heuristic_player
@@ -50,7 +52,7 @@ class _DiscardingProblem(Problem):
 
     def __init__(self, rules: RulesLike = "standard") -> None:
         # The rules are not kept, because none that is supported has a bearing on a discard.
-        DISCARD_FITNESS.require(Rules._load(rules, "cribbage"))
+        DISCARD_FITNESS.require(rules_from(Rules, rules, "cribbage"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), ()
@@ -172,11 +174,11 @@ class NetProblem(_DiscardingProblem):
         return NetPlayer(Net("cribbage-suit-order", (), transfer="logistic").with_weights(weights))
 
     def _choose(self, genome: np.ndarray, deals: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-        return self.player(genome)._splits(deals, is_dealer=False)
+        return self.player(genome).splits(deals, is_dealer=False)
 
 
 def _game_genes() -> Reals:
-    """In the order in which `heuristic_player` reads them."""
+    """The genes of a whole player, in the order in which `heuristic_player` reads them."""
     bounds = {
         **{f"keep: {name}": _KEEP_BOUNDS for name in KEEP_FEATURES},
         **{f"to their crib: {name}": _THROW_BOUNDS for name in THROW_FEATURES},

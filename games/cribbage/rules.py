@@ -20,7 +20,7 @@ CUT_PLACE = SEATS * DEAL_SIZE
 MAX_COUNT = 31
 """In the play, the count of the pile may not pass this."""
 HEELS_POINTS = 2
-"""For the dealer, when the cut is a jack."""
+"""The dealer's points when the cut is a jack."""
 MIN_RUN = 3
 
 

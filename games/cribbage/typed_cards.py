@@ -17,7 +17,7 @@ class Typed(NamedTuple):
     """The cards whose suits were not typed. They are spread over the suits, so make no flush."""
 
     def shown(self, cards: Iterable[str]) -> Cards:
-        """As they were typed."""
+        """The cards as they were typed."""
         return tuple(card[0] if card in self.made_up else card for card in cards)
 
 

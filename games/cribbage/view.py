@@ -10,7 +10,6 @@ from pydantic import AfterValidator, BeforeValidator
 from ..game import Event
 from ..views import BaseView, ordered
 from .cards import Cards, in_order, pips, read_cards
-from .consistency import completed
 from .rules import DEAL_SIZE, MAX_COUNT, THROW_SIZE, Rules
 
 # These read cards in any spelling when a view is checked. One string may hold several.
@@ -75,11 +74,8 @@ class View(BaseView):
         room = MAX_COUNT - sum(map(pips, view.pile))
         return [_cached_move((card,)) for card in view.hand if pips(card) <= room]
 
-    def _ordered(self) -> "View":
+    def in_order(self) -> "View":
         return replace(self, hand=in_order(self.hand), discards=in_order(self.discards))
-
-    def _completed(self) -> "View":
-        return completed(self)
 
 
 _cached_move = cache(Move)  # making a Move parses its cards, which is slow

@@ -4,6 +4,7 @@
 `kernels` holds the compiled code, and `kernels.move_table` defines the terms that it uses.
 """
 
+from . import consistency  # noqa: F401 (it registers the check of a view)
 from .advice import Turn, advise, as_strategy, play_turn, win_probability
 from .best_dice import BestDice, best_dice
 from .game import Farkle

@@ -8,6 +8,7 @@ import polars as pl
 
 from ...common.errors import InputError
 from ...evolution.streams import check_seed, stream
+from ..abilities import Solving
 from ..game import Player
 from ..luck import Luck
 from ..playing import ask, game_seeds
@@ -63,8 +64,8 @@ def advise(
     Several opponents are listed as they follow in play. `farkles` are the player's own, in a row.
     """
     game = Farkle(rules)
-    view = position(game._rules, score, opponent, dice, total=turn, farkles=farkles, seat=seat)
-    return ranking(game._adviser_for(len(view.scores)), view)
+    view = position(game.rules, score, opponent, dice, total=turn, farkles=farkles, seat=seat)
+    return ranking(Solving.of(game).adviser_for(len(view.scores)), view)
 
 
 @dataclass(frozen=True)
@@ -87,16 +88,16 @@ def play_turn(
 ) -> Turn:
     """One turn of a player, or a built-in's name, that has `score` and leads by `advantage`."""
     game = Farkle(rules)
-    (fast_paths.LOADED_SOLVER if game._rules.loaded else fast_paths.TURN_SIMULATOR).require(
-        game._rules
+    (fast_paths.LOADED_SOLVER if game.rules.loaded else fast_paths.TURN_SIMULATOR).require(
+        game.rules
     )
     player = game.player(player) if isinstance(player, str) else player
-    view, luck = position(game._rules, score, score - advantage), Luck(check_seed(seed))
-    hand, rolls, rng = view.rules._hand(0), [], stream(seed, 0, "player")
+    view, luck = position(game.rules, score, score - advantage), Luck(check_seed(seed))
+    hand, rolls, rng = view.rules.hand_of(0), [], stream(seed, 0, "player")
     while not is_farkle(view := rolled(view, hand, luck)):
         move = _ask_checked(player, view, rng)
         rolls.append((view.dice, move))
-        total, hand = view.total + view._points(move), view._dice_after(move)
+        total, hand = view.total + view.points_of(move), view.dice_after(move)
         if move.action == "bank":
             return Turn(total, tuple(rolls))
         view = replace(view, total=total, rolls=view.rolls + 1)
@@ -112,7 +113,7 @@ def as_strategy(player: Player[View, Move], rules: RulesLike = "standard") -> St
     rules = load_rules(rules)
     fast_paths.TURN_SOLVER.require(rules)
     move_table, rng = move_table_of(rules), np.random.default_rng(0)
-    packed = player._pack(move_table) if is_compiled(player) else None
+    packed = player.pack(move_table) if is_compiled(player) else None
     if packed and packed.kind == PlayerKind.TABLE:
         return Strategy(move_table, packed.moves)
     if packed and packed.kind == PlayerKind.RANDOM:
@@ -142,7 +143,7 @@ def as_strategy(player: Player[View, Move], rules: RulesLike = "standard") -> St
 
 def _ask_checked(player: Player[View, Move], view: View, rng: np.random.Generator) -> Move:
     """The player's move. An illegal one raises InputError."""
-    return view._checked_move(ask(player, view, rng, Move))
+    return view.checked_move(ask(player, view, rng, Move))
 
 
 def _move_codes(
@@ -150,7 +151,7 @@ def _move_codes(
 ) -> np.ndarray:
     """The code of the move that a player would make for each of `rolls`, in this position."""
     if is_compiled(player):
-        return player._move_codes(view, rolls, rng)
+        return player.move_codes(view, rolls, rng)
     move_table, codes = move_table_of(view.rules), []
     for roll in rolls:
         move = _ask_checked(player, replace(view, dice=move_table.rolls[roll]), rng)
@@ -169,7 +170,7 @@ def turn_scores(
     for name, player in players.items():
         for score in scores.tolist():
             if is_compiled(player):
-                points = first_turns(move_table, player._pack(move_table), score, seeds)
+                points = first_turns(move_table, player.pack(move_table), score, seeds)
             else:
                 played = (
                     play_turn(player, score=score, rules=rules, seed=seed) for seed in few_seeds

@@ -16,7 +16,7 @@ from .loaded_solver import best_turn
 from .rules import Rules, RulesLike
 
 MAX_HANDS = 1000
-"""If there are more, a local search takes the place of trying them all."""
+"""The most hands of dice that are all tried. With more, a local search takes over."""
 SHOWN_HANDS = 5
 
 
@@ -25,7 +25,7 @@ class BestDice:
     """The dice to bring, and their best mean turn."""
 
     dice: dict[str, int]
-    """By name, with `fair` for ordinary dice."""
+    """The dice by name, with `fair` for ordinary ones."""
     turn_value: float
     exact: bool
     """Whether every choice was tried. Each one's value is exact either way."""

@@ -61,19 +61,19 @@ class BestCard(NamedTuple):
 
 def card_of(strategy: Strategy) -> Card:
     """The card that comes closest to a strategy's moves."""
-    move_table, moves = strategy._move_table, strategy._moves_to_horizon()
+    move_table, moves = strategy.move_table, strategy.moves_to_horizon()
     visits = visit_chances(move_table.arrays, moves)
     bank_from = _banking_thresholds(move_table, moves, visits)
     totals = np.arange(move_table.horizon)[:, None]
     banks = totals >= [move_table.horizon, *bank_from]  # the first column, for no dice, is unused
-    card_moves = greedy_strategy(move_table, banks)._moves_to_horizon()
+    card_moves = greedy_strategy(move_table, banks).moves_to_horizon()
     exceptions = _exceptions(move_table, moves, card_moves, visits)
     for each in exceptions:
         same_kind = move_table.kinds == move_table.kinds[each.roll]
         card_moves[: each.below, same_kind] = encode_moves(each.keep, False)
     card_strategy = Strategy(move_table, card_moves)
 
-    agreement = visits[card_strategy._moves == moves].sum() / visits.sum()
+    agreement = visits[card_strategy.codes == moves].sum() / visits.sum()
     value, full_value = turn_value(card_strategy), turn_value(strategy)
     is_close = abs(value - full_value) <= MAX_VALUE_ERROR * full_value
     heading = (

@@ -21,19 +21,19 @@ class CompiledPlayer(Player[View, Move]):
     """A player that can play inside a kernel. Under the referee, it chooses with the same code."""
 
     @abstractmethod
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
         """This player as arrays. It raises InputError if it cannot play under these rules."""
 
     def move(self, view: View, rng: np.random.Generator) -> Move:
         view = checked_with_fair_dice(view)
         move_table = move_table_of(view.rules)
         roll = move_table.scoring_roll(view.dice)
-        return move_table.move(roll, int(self._move_codes(view, np.array([roll]), rng)[0]))
+        return move_table.move(roll, int(self.move_codes(view, np.array([roll]), rng)[0]))
 
-    def _move_codes(self, view: View, rolls: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def move_codes(self, view: View, rolls: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """The code of the move that it would make for each of `rolls`, in place of `view.dice`."""
         move_table = move_table_of(view.rules)
-        players = [self._pack(move_table)]
+        players = [self.pack(move_table)]
         return choose_for_rolls(
             arrays=move_table.arrays,
             seating=seating_of(move_table, players),

@@ -1,18 +1,16 @@
 """Whether a game could reach a view that someone built, and what follows from the fields given."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from ..views import check_range, impossible
+from ..views import check_range, completed, impossible
 from .kernels.move_table import NEVER, move_table_of
 from .rules import FARKLES_FOR_PENALTY, HIGHEST_SCORE, LOWEST_SCORE, MAX_SEATS, MAX_TURNS
 from .typed_rolls import check_roll, check_size
-
-if TYPE_CHECKING:
-    from .view import View
+from .view import View
 
 
-def completed(view: "View") -> "View":
+@completed.register
+def _completed(view: View) -> View:
     """The view with `turn` and `closer` derived, if they were left out. Or raise InputError."""
     seats = len(view.scores)
     check_range("the number of scores", seats, range(2, MAX_SEATS + 1))
@@ -35,16 +33,16 @@ def completed(view: "View") -> "View":
     return replace(view, turn=turn, closer=_closer(view))
 
 
-def _check_dice(view: "View") -> None:
+def _check_dice(view: View) -> None:
     if view.dice:
         check_size(view.dice, view.rules)
     if view.kinds and not view.rules.loaded:
         raise impossible("it has `kinds`, but the rules have no loaded dice")
     if view.kinds:
-        check_roll(view.dice, view.kinds, view.rules._hand(view._mover))
+        check_roll(view.dice, view.kinds, view.rules.hand_of(view.mover))
 
 
-def _check_points(view: "View") -> None:
+def _check_points(view: View) -> None:
     rules, move_table = view.rules, move_table_of(view.rules)
     highest = HIGHEST_SCORE + move_table.horizon * move_table.step
     penalty = rules.three_farkle_penalty
@@ -58,7 +56,7 @@ def _check_points(view: "View") -> None:
         raise impossible(f"total is {view.total:,}, but scores go in steps of {move_table.step}")
 
 
-def _closer(view: "View") -> int | None:
+def _closer(view: View) -> int | None:
     """The seat that began the final round, in a game that is still going."""
     target = view.rules.target
     reached = [seat for seat, score in enumerate(view.scores) if score >= target]

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...common.errors import InputError
+from ..abilities import Explaining, FastMatches, Playtesting, Recording, Solving, StoredPlayers
 from ..game import Adviser, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
@@ -19,9 +20,10 @@ from . import fast_paths, referee
 from .advisers import LoadedMaxTurn, WholeGame
 from .compiled_player import is_compiled
 from .dice import count_dice, show_dice
-from .game_solver import why_not_exact, why_too_large, win_chances_of
+from .game_solver import why_not_exact, why_too_large
 from .kernels.matches import play_match
 from .kernels.move_table import move_table_of
+from .kernels.solved_game import win_chances_of
 from .loaded_moves import LoadedMove
 from .loaded_solver import loaded_win_chances
 from .moves import Move
@@ -38,13 +40,16 @@ def _threshold(_: Rules, points: int = 300, dice: int = 3, behind: int | None = 
     return Threshold(points, dice, behind)
 
 
-class Farkle(Game[View, View, Move]):
+class Farkle(
+    Game[View, View, Move], Solving, FastMatches, StoredPlayers, Playtesting, Recording, Explaining
+):
     """Nothing is hidden, so a state and a view are the same class."""
 
     name, view_type, move_type = "farkle", View, Move
     how_to_type = HOW_TO_TYPE
+    rules: Rules
     seats = range(2, MAX_SEATS + 1)
-    _solving_players = ("perfect",)
+    solving_players = ("perfect",)
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
         "random": lambda rules: AnyMove() if rules.loaded else Random(),
         "naive": lambda _: NAIVE,
@@ -56,18 +61,16 @@ class Farkle(Game[View, View, Move]):
     }
 
     def __init__(self, rules: RulesLike = "standard") -> None:
-        self.rules = self._rules = load_rules(rules)
-        self._move_table = move_table_of(self._rules)
-        if self._rules.loaded:
-            self._default_opponent = self._playtesters(2, 0)[-1]
+        self.rules = load_rules(rules)  # pyright: ignore[reportIncompatibleVariableOverride]
+        self.move_table = move_table_of(self.rules)
 
     def start(self, seats: int, luck: Luck) -> View:
         super().check_seats(seats)  # the arena may hold a game whose rules have dice to spare
-        return referee.start(self._rules, seats, luck)
+        return referee.start(self.rules, seats, luck)
 
     def check_seats(self, seats: int) -> None:
         super().check_seats(seats)
-        self._rules._check_dice_are_used(seats)
+        self.rules.check_dice_are_used(seats)
 
     def to_move(self, state: View) -> int | None:
         return state.to_move
@@ -76,7 +79,7 @@ class Farkle(Game[View, View, Move]):
         return replace(state, seat=seat)
 
     def check(self, view: View, move: Move) -> None:
-        checked(view, View)._checked_move(move)
+        checked(view, View).checked_move(move)
 
     def apply(self, state: View, move: Move, luck: Luck) -> View:
         return referee.apply(checked(state, View), move, luck)
@@ -86,25 +89,25 @@ class Farkle(Game[View, View, Move]):
         return Result.ranked_by(scores, scores)
 
     def adviser(self) -> Adviser[View, Move]:
-        return cast(Any, self.player("max-turn" if why_too_large(self._rules) else "perfect"))
+        return cast(Any, self.player("max-turn" if why_too_large(self.rules) else "perfect"))
 
-    def _adviser_for(self, seats: int) -> Adviser[View, Move]:
-        if why_too_large(self._rules) or (seats == 2 and not self._rules.three_farkle_penalty):
+    def adviser_for(self, seats: int) -> Adviser[View, Move]:
+        if why_too_large(self.rules) or (seats == 2 and not self.rules.three_farkle_penalty):
             return self.adviser()
-        return WholeGame(self._rules)
+        return WholeGame(self.rules)
 
     def player(self, name: str) -> Player[View, Move]:
         player = super().player(name)
         if is_compiled(player):
-            fast_paths.require_fair_dice(self._rules, name.strip())
+            fast_paths.require_fair_dice(self.rules, name.strip())
         return player
 
     def decode_move(self, data: Any) -> Move:
         is_loaded = isinstance(data, Mapping) and data.get("kinds")
         return decode(LoadedMove if is_loaded else Move, data, "move")
 
-    def _resolved(self, state: View, move: Any) -> Move:
-        return state._checked_move(move) if self._rules.loaded else move
+    def resolved_move(self, state: View, move: Any) -> Move:
+        return state.checked_move(move) if self.rules.loaded else move
 
     def show(self, view: View, names: Sequence[str]) -> list[str]:
         return show(checked(view, View), names)
@@ -112,7 +115,7 @@ class Farkle(Game[View, View, Move]):
     def situation(self, view: View) -> str:
         view = checked(view, View)
         scores = f"{view.score:,} to {view.opponent:,}"
-        return f"{show_dice(view._symbols())} with {view.total:,} at stake, at {scores}"
+        return f"{show_dice(view.symbols())} with {view.total:,} at stake, at {scores}"
 
     def describe(self, view: View, move: Move) -> str:
         return describe(checked(view, View), move)
@@ -123,53 +126,54 @@ class Farkle(Game[View, View, Move]):
     def read_move(self, view: View, text: str) -> Move:
         return read_move(checked(view, View), text)
 
-    def _players_on_offer(self) -> list[str]:
-        return [
-            name for name in self.players if name != "perfect" or not why_too_large(self._rules)
-        ]
+    def players_on_offer(self) -> list[str]:
+        return [name for name in self.players if name != "perfect" or not why_too_large(self.rules)]
 
-    def _scoring_table(self) -> list[tuple[str, int]]:
-        return scoring_table(self._rules)
+    def scoring_table(self) -> list[tuple[str, int]]:
+        return scoring_table(self.rules)
 
-    def _move_kind(self, view: View, move: Move) -> str:
-        left = count_dice(len(view._dice_after(move)))
+    def move_kind(self, view: View, move: Move) -> str:
+        left = count_dice(len(view.dice_after(move)))
         return f"bank with {left} left" if move.action == "bank" else f"roll {left}"
 
-    def _playtesters(self, seats: int, games: int) -> list[str]:
-        quick = "max-turn" if self._rules.loaded else "evolved"
-        return [quick, "perfect"] if seats == 2 and not why_too_large(self._rules) else [quick]
+    def default_opponent(self) -> str:
+        return self.playtesters(seats=2, games=0)[-1] if self.rules.loaded else "evolved"
 
-    def _why_not_exact(self, seats: int) -> str | None:
-        return why_not_exact(self._rules, seats)
+    def playtesters(self, seats: int, games: int) -> list[str]:
+        quick = "max-turn" if self.rules.loaded else "evolved"
+        return [quick, "perfect"] if seats == 2 and not why_too_large(self.rules) else [quick]
 
-    def _solve(self, seats: int) -> tuple[float, int]:
-        """Its states are the pairs of scores at which a turn may begin."""
-        if reason := self._why_not_exact(seats):
+    def why_not_exact(self, seats: int) -> str | None:
+        return why_not_exact(self.rules, seats)
+
+    def solve(self, seats: int) -> tuple[float, int]:
+        """Solve the whole game. Its states are the pairs of scores at which a turn may begin."""
+        if reason := self.why_not_exact(seats):
             raise InputError(f"farkle cannot be solved. {reason}")
-        rules = self._rules
+        rules = self.rules
         wins = (loaded_win_chances(rules, 0, 1) if rules.loaded else win_chances_of(rules)).wins
         return float(wins[0, 0]), wins.size
 
-    def _exact_value(self, player: Player[View, Move], seats: int) -> float:
-        return exact_win_rate(player, self.player("perfect"), self._rules)
+    def exact_value(self, player: Player[View, Move], seats: int) -> float:
+        return exact_win_rate(player, self.player("perfect"), self.rules)
 
-    def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
-        fast_paths.require_fair_dice(self._rules, source)
+    def player_from(self, table: pl.DataFrame, source: str) -> Player[View, Move]:
+        fast_paths.require_fair_dice(self.rules, source)
         if "design" in table.columns:
             return NetPlayer(Net.from_table(table, source), source)
-        return read_strategy(table, self._move_table, source)
+        return read_strategy(table, self.move_table, source)
 
-    def _check_player(self, player: Player[View, Move]) -> None:
+    def check_player(self, player: Player[View, Move]) -> None:
         if is_compiled(player):
-            fast_paths.require_fair_dice(self._rules, "A stored player")
-            player._pack(self._move_table)
+            fast_paths.require_fair_dice(self.rules, "A stored player")
+            player.pack(self.move_table)
 
-    def _play_compiled(
+    def play_compiled(
         self, players: Sequence[Player[View, Move]], lineups: np.ndarray, seeds: np.ndarray
     ) -> Results | None:
-        if fast_paths.MATCHES.unsupported(self._rules):
+        if fast_paths.MATCHES.unsupported(self.rules):
             return None
-        packed = [each._pack(self._move_table) for each in players if is_compiled(each)]
+        packed = [each.pack(self.move_table) for each in players if is_compiled(each)]
         if len(packed) < len(players):
             return None
-        return play_match(self._move_table, packed, lineups, seeds)
+        return play_match(self.move_table, packed, lineups, seeds)

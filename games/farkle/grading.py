@@ -25,7 +25,7 @@ def mistakes(strategy: Strategy) -> pl.DataFrame:
 
     Rolls that offer the same keeps count together: `dice` is the costliest of `rolls` such rolls.
     """
-    move_table = strategy._move_table
+    move_table = strategy.move_table
     visits = pl.col("visits")
     usual_totals = pl.col("total").filter(visits >= visits.max() / RARITY)
     grouped = (
@@ -61,15 +61,15 @@ def mistakes(strategy: Strategy) -> pl.DataFrame:
 
 def _costly_positions(strategy: Strategy) -> pl.DataFrame:
     """A row for each total and roll at which the strategy's move is not the best."""
-    move_table = strategy._move_table
+    move_table = strategy.move_table
     arrays, best = move_table.arrays, solution_of(move_table)
-    played, better = strategy._moves_to_horizon(), best.strategy._moves_to_horizon()
+    played, better = strategy.moves_to_horizon(), best.strategy.moves_to_horizon()
     totals, rolls = np.mgrid[: move_table.horizon, : len(move_table.rolls)]
 
     def expected_points(moves: np.ndarray) -> np.ndarray:
         keeps, banks = decode_moves(moves)
         after = totals + arrays.gain[rolls, keeps]
-        if_rolled = best._worth[after, arrays.dice_left[rolls, keeps]]
+        if_rolled = best.worth[after, arrays.dice_left[rolls, keeps]]
         return np.where(banks, after * move_table.step, if_rolled)
 
     visits = visit_chances(arrays, played)

@@ -10,30 +10,30 @@ from .kernels.turn_values import visit_chances
 from .strategy import Strategy
 
 NEARLY_ALL = 0.999
-"""Of a strategy's moves. A genome that makes fewer of them gets a warning."""
+"""A genome that makes less than this share of a strategy's moves gets a warning."""
 AS_GOOD_AS_ALL = 1 - 1e-5
-"""At this share of them, the search stops."""
+"""At this share of the strategy's moves, the search stops."""
 POPULATION, GENERATIONS, FIRST_STEP = 24, 150, 0.5
-"""Of the search for real genes, which works on their logarithms."""
+"""The sizes of the search for real genes, which works on their logarithms."""
 RARE = 1e-9
 """The chance of a turn total that need not be compared."""
 
 
 class Imitation:
     def __init__(self, model: Strategy) -> None:
-        moves = model._moves_to_horizon()
-        visits = visit_chances(model._move_table.arrays, moves)
+        moves = model.moves_to_horizon()
+        visits = visit_chances(model.move_table.arrays, moves)
         self.totals = int(np.flatnonzero(visits.sum(axis=1) > RARE)[-1]) + 1
         """How many turn totals, in steps, the strategy comes to."""
-        self._moves, self._weights = moves[: self.totals], visits[: self.totals] / visits.sum()
-        self._last_moves, self._min_bank = moves[-1], model._move_table.min_bank
+        self.codes, self._weights = moves[: self.totals], visits[: self.totals] / visits.sum()
+        self._last_moves, self._min_bank = moves[-1], model.move_table.min_bank
 
     def agreement(self, moves: np.ndarray) -> float:
         """The share of the model's moves, as often as it meets them, that these also make."""
-        return float(self._weights[moves[: self.totals] == self._moves].sum())
+        return float(self._weights[moves[: self.totals] == self.codes].sum())
 
     def warn_unless_alike(self, player: Strategy, problem: str) -> None:
-        if (share := self.agreement(player._moves_to_horizon())) < NEARLY_ALL:
+        if (share := self.agreement(player.moves_to_horizon())) < NEARLY_ALL:
             warnings.warn(
                 f"No genome of {problem} was found that plays just as the file does. The nearest "
                 f"makes {share:.1%} of its moves.",
@@ -43,10 +43,10 @@ class Imitation:
     def usual_moves(self) -> np.ndarray:
         """For each roll, the move that the model makes most often when it is free to bank."""
         rolls = np.arange(len(self._last_moves))
-        votes = np.zeros((len(rolls), np.iinfo(self._moves.dtype).max + 1))
+        votes = np.zeros((len(rolls), np.iinfo(self.codes.dtype).max + 1))
         votes[rolls, self._last_moves] = np.finfo(float).tiny  # for a roll that it never meets
         free = slice(self._min_bank, None)
-        np.add.at(votes, (rolls, self._moves[free]), self._weights[free])
+        np.add.at(votes, (rolls, self.codes[free]), self._weights[free])
         return votes.argmax(axis=1)
 
     def nearest_reals(

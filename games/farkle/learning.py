@@ -62,8 +62,8 @@ class DqnTrainer(Trainer):
     name, unit, settings_type = DQN, "wins a game against naive", DqnSettings
 
     def __init__(self, game: Farkle, settings: DqnSettings) -> None:
-        fast_paths.TRAINING.require(game._rules)
-        self.game, self._move_table = game, game._move_table
+        fast_paths.TRAINING.require(game.rules)
+        self.game, self.move_table = game, game.move_table
         self._settings, self.replay = settings, settings.replay
 
     def begin(self, rng: np.random.Generator) -> Net:
@@ -74,10 +74,10 @@ class DqnTrainer(Trainer):
 
         The allowed actions are a bit mask, which is 0 where the episode is over.
         """
-        settings, move_table = self._settings, self._move_table
+        settings, move_table = self._settings, self.move_table
         log, results = self_play(
             move_table,
-            NetPlayer(net)._pack(move_table),
+            NetPlayer(net).pack(move_table),
             exploration=max(settings.explore, EXPLORATION_DECAY**number),
             seeds=game_seeds(trial_seed(seed, number, "practice"), "games", 0, settings.choices),
         )
@@ -106,7 +106,7 @@ class DqnTrainer(Trainer):
 
     def _actions(self, columns: np.ndarray) -> np.ndarray:
         """The net's action for each move in a log's `columns[column, decision]`."""
-        arrays, rolls = self._move_table.arrays, columns[decision_log.ROLL]
+        arrays, rolls = self.move_table.arrays, columns[decision_log.ROLL]
         keeps, banks = decode_moves(columns[decision_log.MOVE])
         dice_kept = arrays.dice[rolls] - arrays.dice_left[rolls, keeps] % ALL_DICE
         return np.where(banks, BANK_ACTION, dice_kept - 1)
@@ -116,7 +116,7 @@ class DqnTrainer(Trainer):
 
         Points kept count for less late in a turn, and for more near the target or far behind.
         """
-        settings, move_table = self._settings, self._move_table
+        settings, move_table = self._settings, self.move_table
         score, earlier_rolls = columns[decision_log.SCORE], columns[decision_log.EARLIER_ROLLS]
         keeps, banks = decode_moves(columns[decision_log.MOVE])
         points = move_table.arrays.gain[columns[decision_log.ROLL], keeps] * move_table.step

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from ...common.errors import InputError, quoted, unknown
-from ...common.settings import Settings, with_plain_keys
+from ...common.settings import Settings, settings_from, with_plain_keys
 from ...common.text import plain
 from ...data import FOLDER
 from .dice import SIDES
@@ -75,7 +75,7 @@ def named_dice() -> dict[str, Kind]:
 
 
 def read_loaded(given: Any) -> tuple[Loaded, ...]:
-    """From a list of tables, from JSON, or from text such as `2 odd, lucky`."""
+    """Loaded dice from a list of tables, from JSON, or from text such as `2 odd, lucky`."""
     if isinstance(given, str):
         given = _entries_in(given)
     entries = [given] if isinstance(given, Mapping) else given
@@ -110,7 +110,7 @@ def _read_entry(entry: Any, number: int) -> Loaded:
             reason = unknown("die", name, [each.name for each in known.values()])
             raise InputError(f"{reason} Or give its six `weights`.")
         values = {"wild": kind and kind.wild} | values | {"weights": (kind or FAIR).weights}
-    return Loaded._from(values | {"name": name}, f"the loaded die {quoted(name)}")
+    return settings_from(Loaded, values | {"name": name}, f"the loaded die {quoted(name)}")
 
 
 def hand_from(loaded: tuple[Loaded, ...], seat: int, size: int) -> Hand:

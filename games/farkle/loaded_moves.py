@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ...common.errors import InputError
 from .dice import Dice
@@ -15,8 +15,22 @@ from .rules import Rules
 from .scoring import keeps_of
 from .typed_rolls import Kinds, show_tagged
 
-if TYPE_CHECKING:
-    from .view import View
+
+class Roll(Protocol):
+    """What the moves with loaded dice depend on. A view has all of it."""
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def dice(self) -> Dice: ...
+    @property
+    def kinds(self) -> Kinds: ...
+    @property
+    def total(self) -> int: ...
+    @property
+    def mover(self) -> int: ...
+    @property
+    def least_bank(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,7 @@ def loaded_keeps(
     dice: Dice, kinds: Kinds, rules: Rules, seat: int
 ) -> Mapping[tuple[Dice, Kinds], int]:
     """Each legal keep and its points, fewest dice first."""
-    symbols = symbols_of(dice, kinds, rules._hand(seat))
+    symbols = symbols_of(dice, kinds, rules.hand_of(seat))
     points, found = keeps_of(tuple(sorted(symbols)), rules), {}
     for size in range(1, len(dice) + 1):
         for places in combinations(range(len(dice)), size):
@@ -56,10 +70,10 @@ def loaded_keeps(
     return found
 
 
-def legal_loaded_moves(view: "View") -> list[Move]:
+def legal_loaded_moves(view: Roll) -> list[Move]:
     moves: list[Move] = []
     for (keep, kinds), points in loaded_keeps(
-        view.dice, view.kinds, view.rules, view._mover
+        view.dice, view.kinds, view.rules, view.mover
     ).items():
         moves.append(LoadedMove(keep, "roll", kinds))
         if view.total + points >= view.least_bank and not must_roll(view.dice, keep, view.rules):
@@ -67,9 +81,9 @@ def legal_loaded_moves(view: "View") -> list[Move]:
     return moves
 
 
-def checked_loaded_move(view: "View", move: Move) -> LoadedMove:
+def checked_loaded_move(view: Roll, move: Move) -> LoadedMove:
     """The legal move that this stands for. One that names no dice has to leave no doubt."""
-    keeps = loaded_keeps(view.dice, view.kinds, view.rules, view._mover)
+    keeps = loaded_keeps(view.dice, view.kinds, view.rules, view.mover)
     meant = [kinds for keep, kinds in keeps if keep == move.keep]
     if isinstance(move, LoadedMove):
         meant = [kinds for kinds in meant if kinds == move.kinds]
@@ -87,9 +101,9 @@ def checked_loaded_move(view: "View", move: Move) -> LoadedMove:
     raise InputError(f"From {show_tagged(view.dice, view.kinds)} you cannot {move}: {reason}.")
 
 
-def dice_after(view: "View", move: LoadedMove) -> Hand:
+def dice_after(view: Roll, move: LoadedMove) -> Hand:
     """The dice that roll next."""
-    hand = view.rules._hand(view._mover)
+    hand = view.rules.hand_of(view.mover)
     left = Counter(view.kinds) - Counter(move.kinds)
     by_name = {kind.name: kind for kind in hand}
     return tuple(by_name[name] for name in sorted(left.elements())) or hand

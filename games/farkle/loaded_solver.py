@@ -105,7 +105,7 @@ def banking_totals(rules: Rules, hand: Hand) -> dict[Hand, int | None]:
 def why_too_many_dice(rules: Rules) -> str | None:
     """The reason that the whole game is not solved for these loaded dice, if it is not."""
     move_table = move_table_of(rules)
-    kinds = max(len(set(rules._hand(seat))) for seat in range(MAX_SEATS))
+    kinds = max(len(set(rules.hand_of(seat))) for seat in range(MAX_SEATS))
     steps = move_table.steps(max(rules.target, rules.opening, rules.min_bank))
     if kinds <= MAX_KINDS and steps <= MAX_GOAL:
         return None
@@ -149,5 +149,5 @@ def _solved_sides(rules: Rules, hands: tuple[Hand, ...]) -> list[WinChances]:
 
 def loaded_win_chances(rules: Rules, seat: int, other_seat: int) -> WinChances:
     """The solved game between these two seats' dice, from the first one's side."""
-    hands = tuple(sorted({rules._hand(seat), rules._hand(other_seat)}, key=repr))
-    return _solved_sides(rules, hands)[hands.index(rules._hand(seat))]
+    hands = tuple(sorted({rules.hand_of(seat), rules.hand_of(other_seat)}, key=repr))
+    return _solved_sides(rules, hands)[hands.index(rules.hand_of(seat))]

@@ -11,11 +11,12 @@ from ..views import checked
 from .advisers import ranked_by
 from .compiled_player import CompiledPlayer, checked_with_fair_dice
 from .dice import ALL_DICE
-from .game_solver import turn_chances, why_not_exact, win_chances_of
+from .game_solver import turn_chances, why_not_exact
 from .kernels.choosing import ACTIONS, INPUTS
 from .kernels.heuristic import for_dice
 from .kernels.move_table import NEVER, MoveTable, move_table_of
 from .kernels.seating import PackedPlayer, PlayerKind
+from .kernels.solved_game import win_chances_of
 from .moves import Move
 from .rules import MAX_TARGET, RulesLike, load_rules
 from .turn_solver import solution_of
@@ -29,7 +30,7 @@ class Random(CompiledPlayer):
 
     thread_safe = True
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
         return PackedPlayer(PlayerKind.RANDOM)
 
 
@@ -53,7 +54,7 @@ class Threshold(CompiledPlayer):
         if not (0 <= self.points <= MAX_TARGET and 0 <= (self.behind or 0) <= MAX_TARGET):
             raise InputError(f"points and behind must be from 0 to {MAX_TARGET:,}.")
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
         behind = NEVER if self.behind is None else self.behind
         dice = self.dice + (self.dice >= move_table.rules.dice) * (ALL_DICE - move_table.rules.dice)
         thresholds = [move_table.steps(self.points), dice, behind]
@@ -72,7 +73,7 @@ class HeuristicPlayer(CompiledPlayer):
     def __init__(self, genome: np.ndarray) -> None:
         self._genes = genome.astype(np.float32)
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
         return PackedPlayer(PlayerKind.HEURISTIC, for_dice(self._genes, move_table))
 
 
@@ -82,10 +83,10 @@ class NetPlayer(CompiledPlayer):
     thread_safe = True
 
     def __init__(self, net: Net, source: str = "It") -> None:
-        self._net = net._check(DQN, INPUTS, ACTIONS, source)
+        self._net = net.checked_for(DQN, INPUTS, ACTIONS, source)
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
-        return PackedPlayer(PlayerKind.NET, self._net._packed)
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
+        return PackedPlayer(PlayerKind.NET, self._net.packed)
 
 
 class MaxTurn(CompiledPlayer, Adviser[View, Move]):
@@ -93,13 +94,13 @@ class MaxTurn(CompiledPlayer, Adviser[View, Move]):
 
     thread_safe = True
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
-        return solution_of(move_table).strategy._pack(move_table)
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
+        return solution_of(move_table).strategy.pack(move_table)
 
     def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Move]]:
         view = checked_with_fair_dice(view)
         move_table = move_table_of(view.rules)
-        if_rolled, first = solution_of(move_table)._worth, view.total // move_table.step
+        if_rolled, first = solution_of(move_table).worth, view.total // move_table.step
         if_banked = (first + np.arange(move_table.arrays.gain.max() + 1)) * move_table.step
         return ranked_by(view, if_banked, if_rolled[min(first, len(if_rolled) - 1) :], first)
 
@@ -117,7 +118,7 @@ class Perfect(CompiledPlayer, Adviser[View, Move]):
     def __init__(self, rules: RulesLike = "standard") -> None:
         win_chances_of(load_rules(rules))  # now, so that the first move does not wait for it
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
         return PackedPlayer(PlayerKind.PERFECT)
 
     def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Move]]:

@@ -27,7 +27,7 @@ def position(
         raise InputError(f"Give the scores of 1 to {MAX_SEATS - 1} opponents, not {len(others)}.")
     if seat not in range(seats):
         raise InputError(f"With {seats} players, your seat is from 0 to {seats - 1}, not {seat}.")
-    rules._check_dice_are_used(seats)
+    rules.check_dice_are_used(seats)
     if farkles not in range(FARKLES_FOR_PENALTY):
         raise InputError(
             f"The farkles in a row are 0, 1 or 2, not {farkles}: the third starts again."

@@ -43,7 +43,7 @@ class _OneTurn(SummedProblem):
     def __init__(self, rules: RulesLike = "standard") -> None:
         self.rules = load_rules(rules)
         fast_paths.TURN_SIMULATOR.require(self.rules)
-        self._move_table = move_table_of(self.rules)
+        self.move_table = move_table_of(self.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Only the rules travel to a worker, which builds the move table once.
@@ -57,29 +57,29 @@ class _OneTurn(SummedProblem):
     def _play(self, genomes: np.ndarray, seed: np.uint64, turns: range) -> np.ndarray:
         """[2, lane]: the sums of steps banked, and of their squares. Spare lanes come last."""
 
-    def _sums(self, genomes: np.ndarray, seed: int, trials: range) -> np.ndarray:
+    def summed_results(self, genomes: np.ndarray, seed: int, trials: range) -> np.ndarray:
         blocks = np.array_split(self.genes.check(genomes), max(-(-len(genomes) // LANES), 1))
         sums, squares = np.hstack(
             [self._play(block, np.uint64(seed), trials)[:, : len(block)] for block in blocks]
         )
-        step = self._move_table.step
+        step = self.move_table.step
         return np.array([sums * step, squares * step**2])
 
     def exact(self, genome: np.ndarray) -> float:
         return turn_value(self.player(genome))
 
     def optimum(self) -> float:
-        return solution_of(self._move_table).turn_value
+        return solution_of(self.move_table).turn_value
 
     def baselines(self) -> Mapping[str, float]:
-        enough = self._move_table.steps(RULE_OF_THUMB)
+        enough = self.move_table.steps(RULE_OF_THUMB)
         totals, dice_left = np.indices((enough + 1, DICE_AXIS))
         when_to_bank = {
             "bank at once": np.ones(totals.shape, bool),
             f"bank from {RULE_OF_THUMB}": (totals >= enough) & (dice_left < ALL_DICE),
         }
         return {
-            name: turn_value(greedy_strategy(self._move_table, banks))
+            name: turn_value(greedy_strategy(self.move_table, banks))
             for name, banks in when_to_bank.items()
         }
 
@@ -87,7 +87,7 @@ class _OneTurn(SummedProblem):
         return self.player(genome).table()
 
     def genome_from_strategy(self, strategy: pl.DataFrame) -> np.ndarray:
-        imitation = Imitation(read_strategy(strategy, self._move_table, "the table"))
+        imitation = Imitation(read_strategy(strategy, self.move_table, "the table"))
         genome = self._imitating(imitation)
         imitation.warn_unless_alike(self.player(genome), self.name)
         return genome
@@ -101,8 +101,8 @@ class _OneTurn(SummedProblem):
 
     def _own_moves(self, genome: np.ndarray) -> Mapping[str, pl.DataFrame]:
         """Part of the strategy itself, for a player that no card describes."""
-        commonest = np.argsort(-self._move_table.arrays.chance, kind="stable")[:SHOWN_ROLLS]
-        rolls = [show_dice(self._move_table.rolls[roll]) for roll in commonest]
+        commonest = np.argsort(-self.move_table.arrays.chance, kind="stable")[:SHOWN_ROLLS]
+        rolls = [show_dice(self.move_table.rolls[roll]) for roll in commonest]
         words = (
             "No simple card plays as it does. These are its own moves on the likeliest rolls, "
             "and exporting it gives the rest."
@@ -121,7 +121,7 @@ class TableProblem(_OneTurn):
 
     def __init__(self, rules: RulesLike = "standard") -> None:
         super().__init__(rules)
-        move_table = self._move_table
+        move_table = self.move_table
         dice = [show_dice(roll) for roll in move_table.rolls]
         # A gene's value is a move code, and each keep has two: to roll on, and to bank.
         names = [
@@ -140,23 +140,23 @@ class TableProblem(_OneTurn):
         )
 
     def player(self, genome: np.ndarray) -> Strategy:
-        return Strategy(self._move_table, self.genes.check([genome]))
+        return Strategy(self.move_table, self.genes.check([genome]))
 
     def _imitating(self, imitation: Imitation) -> np.ndarray:
         return imitation.usual_moves()
 
     def _play(self, genomes: np.ndarray, seed: np.uint64, turns: range) -> np.ndarray:
-        arrays, min_bank = self._move_table.arrays, self._move_table.min_bank
+        arrays, min_bank = self.move_table.arrays, self.move_table.min_bank
         return play_tables(
             arrays, min_bank, pack_tables(arrays, genomes), seed, turns.start, turns.stop
         )
 
     def describe(self, genome: np.ndarray) -> list[str]:
-        arrays = self._move_table.arrays
-        keeps, banks = decode_moves(self.player(genome)._moves[-1])
+        arrays = self.move_table.arrays
+        keeps, banks = decode_moves(self.player(genome).codes[-1])
         dice_left = arrays.dice_left[np.arange(len(keeps)), keeps]
         lines = ["It cannot see the turn total. Whatever is at stake:"]
-        for place, count in self._move_table.dice_counts.items():
+        for place, count in self.move_table.dice_counts.items():
             if np.any(rolls := dice_left == place):
                 share = np.average(banks[rolls], weights=arrays.chance[rolls])
                 lines.append(f"With {count_dice(count)} left, it banks on {share:.0%} of rolls.")
@@ -176,7 +176,7 @@ class TurnProblem(_OneTurn):
     def __init__(self, rules: RulesLike = "standard") -> None:
         super().__init__(rules)
         # The ranges are wide, and follow from the rules alone.
-        highest = {"hope": self._move_table.largest_gain, "nerve": MAX_NERVE}
+        highest = {"hope": self.move_table.largest_gain, "nerve": MAX_NERVE}
         genes = [(trait, count) for trait in highest for count in DICE_COUNTS]
         self.genes = Reals(
             [f"{trait} with {count_dice(count)}" for trait, count in genes],
@@ -190,12 +190,12 @@ class TurnProblem(_OneTurn):
 
     def _hope_and_nerve(self, genomes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The two halves of one genome or of many, as the kernels take them: hope is in steps."""
-        hope, nerve = genomes[..., :ALL_DICE] / self._move_table.step, genomes[..., ALL_DICE:]
-        by_dice = self._move_table.by_dice
+        hope, nerve = genomes[..., :ALL_DICE] / self.move_table.step, genomes[..., ALL_DICE:]
+        by_dice = self.move_table.by_dice
         return by_dice(hope).astype(np.float32, "C"), by_dice(nerve).astype(np.float32, "C")
 
     def player(self, genome: np.ndarray) -> Strategy:
-        move_table = self._move_table
+        move_table = self.move_table
         hope, nerve = self._hope_and_nerve(self.genes.check([genome])[0])
         moves = linear_player_moves(move_table.arrays, hope, nerve, move_table.horizon)
         return Strategy(move_table, moves)
@@ -203,27 +203,27 @@ class TurnProblem(_OneTurn):
     def _imitating(self, imitation: Imitation) -> np.ndarray:
         def moves_of(genome: np.ndarray) -> np.ndarray:
             hope, nerve = self._hope_and_nerve(genome)
-            return linear_player_moves(self._move_table.arrays, hope, nerve, imitation.totals)
+            return linear_player_moves(self.move_table.arrays, hope, nerve, imitation.totals)
 
         # A player who hopes for a step from each die, and is surer of its total with more of them.
         dice = np.array(DICE_COUNTS)
-        start = np.concatenate([dice * self._move_table.step, dice / (ALL_DICE + 1)])
+        start = np.concatenate([dice * self.move_table.step, dice / (ALL_DICE + 1)])
         assert isinstance(self.genes, Reals)
         return imitation.nearest_reals(self.genes, start, moves_of)
 
     def _play(self, genomes: np.ndarray, seed: np.uint64, turns: range) -> np.ndarray:
         hope, nerve = (in_lanes(half, np.float32) for half in self._hope_and_nerve(genomes))
         return play_linear_players(
-            self._move_table.arrays, hope, nerve, seed, turns.start, turns.stop
+            self.move_table.arrays, hope, nerve, seed, turns.start, turns.stop
         )
 
     def describe(self, genome: np.ndarray) -> list[str]:
-        totals = bankable_totals(self._move_table)
+        totals = bankable_totals(self.move_table)
         banks = [
             totals >= hope + nerve * totals.astype(np.float32)
             for hope, nerve in zip(*self._hope_and_nerve(genome), strict=True)
         ]
-        return banking_rule(first_banks(self._move_table, banks), self._move_table)
+        return banking_rule(first_banks(self.move_table, banks), self.move_table)
 
 
 def banking_rule(bank_from: Mapping[int, int | None], move_table: MoveTable) -> list[str]:

@@ -27,20 +27,20 @@ def start(rules: Rules, seats: int, luck: Luck) -> View:
     state = View(
         rules, seat=None, to_move=0, scores=zeros, on_board=(False,) * seats, farkles=zeros
     )
-    return _roll(state, rules._hand(0), luck)
+    return _roll(state, rules.hand_of(0), luck)
 
 
 def apply(state: View, move: Move, luck: Luck) -> View:
     """The state at the next choice, or at the end. An illegal move raises InputError."""
     seat = check_turn(state.to_move)
-    move = state._checked_move(move)
-    total = state.total + state._points(move)
+    move = state.checked_move(move)
+    total = state.total + state.points_of(move)
     then = f"banks {total:,}" if move.action == "bank" else f"rolls on with {total:,} at stake"
-    kept = show_dice(tuple(sorted(state._symbols(move))))
+    kept = show_dice(tuple(sorted(state.symbols(move))))
     event = Event(seat, f"keeps {kept} and {then}", _faces(state), total * (move.action == "bank"))
     state = replace(state, total=total, rolls=state.rolls + 1, events=(event,))
     if move.action == "roll":
-        return _roll(state, state._dice_after(move), luck)
+        return _roll(state, state.dice_after(move), luck)
     state = replace(
         state,
         scores=with_seat(state.scores, seat, state.score + total),
@@ -53,7 +53,7 @@ def apply(state: View, move: Move, luck: Luck) -> View:
         event = Event(seat, "reaches the target, so everyone else has one last turn")
         state = replace(state, closer=seat, events=(*state.events, event))
     state = _pass_the_dice(state)
-    return _roll(state, state.rules._hand(state._mover), luck)
+    return _roll(state, state.rules.hand_of(state.mover), luck)
 
 
 def _roll(state: View, hand: Hand, luck: Luck) -> View:
@@ -63,7 +63,7 @@ def _roll(state: View, hand: Hand, luck: Luck) -> View:
         if not is_farkle(state):
             return state
         state = _pass_the_dice(_farkle(state))
-        hand = state.rules._hand(state._mover)
+        hand = state.rules.hand_of(state.mover)
     return state
 
 
@@ -71,18 +71,18 @@ def rolled(state: View, hand: Hand, luck: Luck) -> View:
     """The state with a roll of these dice on the table."""
     if not state.rules.loaded:
         return replace(state, dice=tuple(sorted(luck.dice(state.turn, state.rolls, len(hand)))))
-    faces = luck._loaded_dice(state.turn, state.rolls, [kind.weights for kind in hand])
+    faces = luck.loaded_dice(state.turn, state.rolls, [kind.weights for kind in hand])
     dice, kinds = zip(*sorted(zip(faces, (kind.name for kind in hand), strict=True)), strict=True)
     return replace(state, dice=dice, kinds=kinds)
 
 
 def is_farkle(state: View) -> bool:
-    return not keeps_of(tuple(sorted(state._symbols())), state.rules)
+    return not keeps_of(tuple(sorted(state.symbols())), state.rules)
 
 
 def _farkle(state: View) -> View:
     """Record a farkle, and take the penalty if it is due."""
-    seat, penalty = state._mover, state.rules.three_farkle_penalty
+    seat, penalty = state.mover, state.rules.three_farkle_penalty
     lost = f" and loses {state.total:,}" if state.total else ""
     events, in_a_row = [Event(seat, f"farkles{lost}", _faces(state))], state.farkles[seat] + 1
     if in_a_row == FARKLES_FOR_PENALTY and penalty:
@@ -106,4 +106,4 @@ def _pass_the_dice(state: View) -> View:
 
 
 def _faces(state: View) -> tuple[str, ...]:
-    return tuple(show_dice(state._symbols()))
+    return tuple(show_dice(state.symbols()))

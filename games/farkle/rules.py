@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, field_serializer
 
 from ...common.errors import InputError, quoted, unknown
-from ...common.settings import Settings
+from ...common.settings import Settings, rules_from
 from ...common.text import as_key, plain
 from .dice import ALL_DICE
 from .loaded_dice import MAX_SEATS, Hand, Loaded, hand_from, read_loaded
@@ -113,10 +113,10 @@ class Rules(Settings, frozen=True):
     def _sets_as_table(self, sets: Sets) -> dict[str, int]:
         return dict(sets)
 
-    def _hand(self, seat: int) -> Hand:
+    def hand_of(self, seat: int) -> Hand:
         return _hand(self.loaded, seat, self.dice)
 
-    def _check_dice_are_used(self, seats: int) -> None:
+    def check_dice_are_used(self, seats: int) -> None:
         """Raise InputError if some loaded dice are for a seat that is not at the table."""
         for entry in self.loaded:
             if entry.count and (entry.seat or 0) >= seats:
@@ -149,7 +149,7 @@ class Rules(Settings, frozen=True):
             if len(pattern) > self.dice:
                 raise ValueError(f"The set {pattern} needs more than the {self.dice} dice")
         for seat in range(MAX_SEATS if self.loaded else 0):
-            self._hand(seat)
+            self.hand_of(seat)
 
 
 _hand = lru_cache(maxsize=256)(hand_from)
@@ -160,4 +160,4 @@ RulesLike = Rules | str | Path | Mapping[str, Any]
 
 def load_rules(rules: RulesLike = "standard") -> Rules:
     """Rules from a preset's name, a TOML file, or a mapping of keys."""
-    return Rules._load(rules, "farkle")
+    return rules_from(Rules, rules, "farkle")

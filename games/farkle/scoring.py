@@ -19,7 +19,7 @@ _FLAT = (1000, 2000, 3000)
 SMALLEST_WILD_SET = 3
 _CACHED_RULES = 32
 _DISTINCT_ROLLS = 923
-"""Of one to six dice."""
+"""How many different rolls there are of one to six dice."""
 
 
 def _sets(rules: Rules) -> Iterator[tuple[Dice, int]]:

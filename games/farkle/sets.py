@@ -17,7 +17,7 @@ Sets = tuple[tuple[str, int], ...]
 
 
 def read_sets(given: Any) -> Sets:
-    """From a table, from JSON, or from text such as `aaabb=750 1234=400`."""
+    """Scoring sets from a table, from JSON, or from text such as `aaabb=750 1234=400`."""
     if isinstance(given, str):
         given = _pairs_in(given)
     try:

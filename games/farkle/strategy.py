@@ -23,50 +23,50 @@ class Strategy(CompiledPlayer):
     thread_safe = True
 
     def __init__(self, template: MoveTable, moves: np.ndarray) -> None:
-        self._move_table, arrays = template, template.arrays
+        self.move_table, arrays = template, template.arrays
         if len(moves) <= template.min_bank:  # the last row has to be one that may bank
             moves = _with_rows(moves, template.min_bank + 1)
-        self._moves = np.array(moves, np.uint8, order="C")
+        self.codes = np.array(moves, np.uint8, order="C")
         if template.min_bank or template.rules.must_roll_hot_dice:
-            rolls, (keeps, _) = np.arange(len(template.rolls)), decode_moves(self._moves)
+            rolls, (keeps, _) = np.arange(len(template.rolls)), decode_moves(self.codes)
             after = np.arange(len(moves))[:, None] + arrays.gain[rolls, keeps]
             forbidden = after < arrays.bank_from[rolls, keeps]
-            self._moves[forbidden] = encode_moves(keeps[forbidden], False)
+            self.codes[forbidden] = encode_moves(keeps[forbidden], False)
 
     def look_up(self, roll: Dice, total: int) -> Move:
         """The move for a scoring roll, when the turn stood at `total` points before it."""
         if total < 0:
             raise InputError(f"No turn total can be {total:,}.")
-        number = self._move_table.scoring_roll(read_dice(roll))
-        row = min(total // self._move_table.step, len(self._moves) - 1)
-        return self._move_table.move(number, int(self._moves[row, number]))
+        number = self.move_table.scoring_roll(read_dice(roll))
+        row = min(total // self.move_table.step, len(self.codes) - 1)
+        return self.move_table.move(number, int(self.codes[row, number]))
 
     def table(self) -> pl.DataFrame:
         """Rows of dice, from_total, keep and action; each holds until the next for its dice."""
-        changes = np.ones(self._moves.shape, bool)
-        changes[1:] = self._moves[1:] != self._moves[:-1]
+        changes = np.ones(self.codes.shape, bool)
+        changes[1:] = self.codes[1:] != self.codes[:-1]
         rolls, totals = np.nonzero(changes.T)
-        keeps, banks = decode_moves(self._moves[totals, rolls])
-        roll_texts, keep_texts = _texts(self._move_table)
-        most_keeps = self._move_table.arrays.gain.shape[1]
+        keeps, banks = decode_moves(self.codes[totals, rolls])
+        roll_texts, keep_texts = _texts(self.move_table)
+        most_keeps = self.move_table.arrays.gain.shape[1]
         return pl.DataFrame(
             {
                 "dice": roll_texts.gather(rolls),
-                "from_total": totals * self._move_table.step,
+                "from_total": totals * self.move_table.step,
                 "keep": keep_texts.gather(rolls * most_keeps + keeps),
                 "action": pl.Series(["roll", "bank"]).gather(banks.astype(np.uint8)),
             }
         )
 
-    def _pack(self, move_table: MoveTable) -> PackedPlayer:
-        own = self._move_table
+    def pack(self, move_table: MoveTable) -> PackedPlayer:
+        own = self.move_table
         if own is not move_table and (own.keeps, own.step) != (move_table.keeps, move_table.step):
             raise InputError("That strategy was made for rules under which other dice score.")
-        return PackedPlayer(PlayerKind.TABLE, moves=self._moves)
+        return PackedPlayer(PlayerKind.TABLE, moves=self.codes)
 
-    def _moves_to_horizon(self) -> np.ndarray:
+    def moves_to_horizon(self) -> np.ndarray:
         """A copy of the moves with one row for every total that matters."""
-        return _with_rows(self._moves, self._move_table.horizon)
+        return _with_rows(self.codes, self.move_table.horizon)
 
 
 def _with_rows(moves: np.ndarray, rows: int) -> np.ndarray:

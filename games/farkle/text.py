@@ -35,13 +35,13 @@ def show(view: View, names: Sequence[str]) -> list[str]:
 
 
 def _shown(view: View, move: Move | None = None) -> str:
-    return show_tagged(view._symbols(move), getattr(move, "kinds", ()) if move else view.kinds)
+    return show_tagged(view.symbols(move), getattr(move, "kinds", ()) if move else view.kinds)
 
 
 def describe(view: View, move: Move) -> str:
     """A move with its points, such as `keep 1 5 for 150, roll 4 dice`."""
-    move = view._checked_move(move) if view.rules.loaded else move
-    points, left = view._points(move), len(view._dice_after(move))
+    move = view.checked_move(move) if view.rules.loaded else move
+    points, left = view.points_of(move), len(view.dice_after(move))
     kept = f"keep {_shown(view, move)} for {points:,}"
     if move.action == "bank":
         return f"{kept}, bank {view.total + points:,}"
@@ -54,7 +54,7 @@ def menu(view: View) -> dict[int, Move]:
     With loaded dice, the other moves that roll on follow from 8.
     """
     best: dict[int, Move] = {}
-    moves = sorted(view.legal_moves(), key=lambda move: -view._points(move))
+    moves = sorted(view.legal_moves(), key=lambda move: -view.points_of(move))
     for move in moves:
         best.setdefault(BANK if move.action == "bank" else len(move.keep), move)
     others = [m for m in moves if view.kinds and m.action == "roll" and m not in best.values()]
@@ -81,17 +81,17 @@ def read_move(view: View, text: str) -> Move:
         return menu(view)[BANK]
     if not (moves := view.legal_moves()):
         raise InputError("No dice score, so there is nothing to bank.")
-    return replace(max(moves, key=view._points), action="bank")  # for `check` to say why not
+    return replace(max(moves, key=view.points_of), action="bank")  # for `check` to say why not
 
 
 def _read_loaded_move(view: View, dice: str, action: Action) -> Move:
     """Faces with no name may be any of the roll's, as long as that leaves no doubt."""
-    tagged = tagged_faces(dice, view.rules._hand(view._mover))
+    tagged = tagged_faces(dice, view.rules.hand_of(view.mover))
     named = Counter((face, kind.name) for face, kind in tagged if kind)
     keep = tuple(sorted(face for face, _ in tagged))
     meant = [
         kinds
-        for faces, kinds in loaded_keeps(view.dice, view.kinds, view.rules, view._mover)
+        for faces, kinds in loaded_keeps(view.dice, view.kinds, view.rules, view.mover)
         if faces == keep and named <= Counter(zip(faces, kinds, strict=True))
     ]
     if len(meant) == 1:

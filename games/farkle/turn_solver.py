@@ -28,23 +28,23 @@ class TurnSolution:
     """By dice left, the least turn total at which banking beats rolling; None for never.
     It is empty for loaded dice, where it matters which are left."""
     strategy: Strategy
-    """For loaded dice it is a player with no table."""
-    _worth: np.ndarray
+    """The best strategy. For loaded dice it is a player with no table."""
+    worth: np.ndarray
     """[total in steps, dice about to be rolled]: the expected points of the turn."""
 
 
 def turn_value(strategy: Strategy) -> float:
     """The mean points that a strategy banks in a turn."""
-    move_table = strategy._move_table
+    move_table = strategy.move_table
     fast_paths.TURN_SOLVER.require(move_table.rules)
-    return strategy_value(move_table.arrays, strategy._moves) * move_table.step
+    return strategy_value(move_table.arrays, strategy.codes) * move_table.step
 
 
 def solve_turn(rules: RulesLike = "standard", seat: int = 0) -> TurnSolution:
     """The strategy with the highest mean turn under these rules, with this seat's dice."""
     rules = load_rules(rules)
     if rules.loaded:
-        value = best_turn(rules, rules._hand(seat)).value
+        value = best_turn(rules, rules.hand_of(seat)).value
         return TurnSolution(value, {}, cast(Strategy, LoadedMaxTurn()), np.zeros((0, 0)))
     return solution_of(move_table_of(rules))
 
@@ -60,7 +60,7 @@ def solution_of(move_table: MoveTable) -> TurnSolution:
         turn_value=float(values[0, ALL_DICE]),
         bank_from=first_banks(move_table, banks),
         strategy=Strategy(move_table, moves),
-        _worth=values,
+        worth=values,
     )
 
 

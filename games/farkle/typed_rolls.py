@@ -36,7 +36,7 @@ def tagged_faces(text: str, kinds: Iterable[Kind]) -> list[tuple[int, Kind | Non
 
 
 def _kind_named(name: str, kinds: set[Kind]) -> Kind:
-    """By its whole name, or by a start that no other has."""
+    """The kind of die with this name, or with a start that no other kind has."""
     key = key_of(name)
     exact = [kind for kind in kinds if key_of(kind.name) == key]
     found = exact or [kind for kind in kinds if key_of(kind.name).startswith(key)]
@@ -74,7 +74,7 @@ def read_roll(dice: str | Iterable[int], rules: Rules, seat: int) -> tuple[Dice,
     """A seat's roll. Dice with no name are its fair ones, or of the one kind that is left."""
     if not rules.loaded:
         return read_symbols(dice, rules), ()
-    hand = rules._hand(seat)
+    hand = rules.hand_of(seat)
     tagged = tagged_faces(dice if isinstance(dice, str) else " ".join(map(str, dice)), hand)
     check_size(tagged, rules)
     left = Counter(hand) - Counter(kind for _, kind in tagged if kind)

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BeforeValidator
 
 from ..game import Event
 from ..views import BaseView, check_by_seat, impossible, ordered
-from .consistency import completed
 from .dice import Dice, read_dice
 from .loaded_dice import FAIR, Hand
 from .loaded_moves import (
@@ -45,7 +44,7 @@ class View(BaseView):
     on_board: tuple[bool, ...]
     """Who has banked, and so is past the opening."""
     farkles: tuple[int, ...]
-    """In a row, towards the penalty."""
+    """Each seat's farkles in a row, towards the penalty."""
     dice: TypedDice = ()
     """The roll that awaits a move."""
     total: int = 0
@@ -62,19 +61,19 @@ class View(BaseView):
     """Under rules with loaded dice: the name of each of `dice`."""
 
     @property
-    def _mover(self) -> int:
+    def mover(self) -> int:
         """The seat whose turn it is. Unlike `to_move`, it is never None."""
         return self.turn % len(self.scores) if self.to_move is None else self.to_move
 
     @property
     def score(self) -> int:
         """The banked points of the player to move."""
-        return self.scores[self._mover]
+        return self.scores[self.mover]
 
     @property
     def opponent(self) -> int:
         """The best score among the others."""
-        return max(score for seat, score in enumerate(self.scores) if seat != self._mover)
+        return max(score for seat, score in enumerate(self.scores) if seat != self.mover)
 
     @property
     def advantage(self) -> int:
@@ -84,7 +83,7 @@ class View(BaseView):
     @property
     def least_bank(self) -> int:
         """The lowest turn total that the player to move may bank."""
-        return max(self.rules.min_bank, 0 if self.on_board[self._mover] else self.rules.opening)
+        return max(self.rules.min_bank, 0 if self.on_board[self.mover] else self.rules.opening)
 
     def legal_moves(self) -> list[Move]:
         view = ordered(self, View)
@@ -94,48 +93,48 @@ class View(BaseView):
             return legal_loaded_moves(view)
         return legal_moves(view.dice, view.total, view.rules, view.least_bank)
 
-    def _checked_move(self, move: Move) -> Move:
+    def checked_move(self, move: Move) -> Move:
         """The legal move that this stands for. Or raise InputError, with the reason."""
         if self.rules.loaded:
             return checked_loaded_move(self, move)
         check_move(move, self.dice, self.total, self.rules, self.least_bank)
         return move
 
-    def _points(self, move: Move) -> int:
+    def points_of(self, move: Move) -> int:
         """What a legal move's keep scores."""
         if isinstance(move, LoadedMove):
-            return loaded_keeps(self.dice, self.kinds, self.rules, self._mover)[
+            return loaded_keeps(self.dice, self.kinds, self.rules, self.mover)[
                 move.keep, move.kinds
             ]
         return keeps_of(self.dice, self.rules)[move.keep]
 
-    def _dice_after(self, move: Move) -> Hand:
+    def dice_after(self, move: Move) -> Hand:
         """The dice that would roll after a legal move's keep."""
         if isinstance(move, LoadedMove):
             return dice_after(self, move)
         return (FAIR,) * dice_left(self.dice, move.keep, self.rules.dice)
 
-    def _symbols(self, move: Move | None = None) -> Dice:
+    def symbols(self, move: Move | None = None) -> Dice:
         """What each of `dice` counts as, or each die that a move keeps."""
         dice, kinds = (move.keep, getattr(move, "kinds", ())) if move else (self.dice, self.kinds)
-        return symbols_of(dice, kinds, self.rules._hand(self._mover)) if kinds else dice
+        return symbols_of(dice, kinds, self.rules.hand_of(self.mover)) if kinds else dice
 
-    def _ordered(self) -> "View":
+    def in_order(self) -> "View":
         check_by_seat(len(self.scores), on_board=self.on_board, farkles=self.farkles)
         if self.rules.loaded and self.dice and not self.kinds:
-            _, kinds = read_roll(self.dice, self.rules, self._mover)
+            _, kinds = read_roll(self.dice, self.rules, self.mover)
             return replace(self, kinds=kinds)
         return self
 
-    def _as_given(self) -> "View":
-        """With each die's name kept beside its face, as reading `dice` sorts them."""
+    def as_given(self) -> "View":
+        """This view with each die's name kept beside its face, as reading `dice` sorts them."""
         if (
             isinstance(self.dice, str)
             and isinstance(self.rules, Rules)
             and self.rules.loaded
             and not self.kinds
         ):
-            dice, kinds = read_roll(self.dice, self.rules, self._mover)
+            dice, kinds = read_roll(self.dice, self.rules, self.mover)
             return replace(self, dice=dice, kinds=kinds)
         if not self.kinds:
             return self
@@ -146,6 +145,3 @@ class View(BaseView):
             raise impossible(f"it has {len(faces)} dice, but {len(self.kinds)} kinds")
         dice, kinds = zip(*sorted(zip(faces, map(str, self.kinds), strict=True)), strict=True)
         return replace(self, dice=dice, kinds=kinds)
-
-    def _completed(self) -> "View":
-        return completed(self)

@@ -7,9 +7,10 @@ from ..cache import cached
 from ..game import Player
 from . import fast_paths
 from .compiled_player import is_compiled
-from .game_solver import METHOD_VERSION, why_not_exact
+from .game_solver import why_not_exact
 from .kernels.move_table import move_table_of
 from .kernels.seating import PlayerKind
+from .kernels.solved_game import METHOD_VERSION
 from .kernels.win_rate import first_player_win_rate
 from .players import Perfect
 from .rules import Rules, RulesLike, load_rules
@@ -28,7 +29,7 @@ def exact_win_rate(player: Player, opponent: Player, rules: RulesLike = "standar
     rules = load_rules(rules)
     fast_paths.EXACT_WIN_RATE.require(rules)
     move_table = move_table_of(rules)
-    packed = [each._pack(move_table) for each in (player, opponent) if is_compiled(each)]
+    packed = [each.pack(move_table) for each in (player, opponent) if is_compiled(each)]
     if len(packed) < 2 or any(each.kind in (PlayerKind.RANDOM, PlayerKind.NET) for each in packed):
         raise InputError("These players have no exact result. Play a match instead.")
     if reason := why_not_exact(rules):

@@ -1,5 +1,6 @@
 """Kingdomino: single kingdoms, the best that can be built, and the draft."""
 
+from . import consistency  # noqa: F401 (it registers the check of a view)
 from .advice import Turn, advise
 from .board import Board, Region, build
 from .game import Kingdomino

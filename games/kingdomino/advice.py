@@ -72,13 +72,11 @@ def advise(
     named = {"Your kingdom": kingdom} | {
         f"Rival {n}'s kingdom": each for n, each in enumerate(rivals, 1)
     }
-    size = game._rules.size
+    size = game.rules.size
     boards = as_boards({name: read_squares(each, size) for name, each in named.items()}, size, used)
     seats = _seats(players, len(rivals), len(free + gone), size)
     drafted = len(boards[0].moves) + discards - (not held)
-    table = _Table(
-        game._rules, seats, boards, next(iter(held), None), free, gone, discards, drafted
-    )
+    table = _Table(game.rules, seats, boards, next(iter(held), None), free, gone, discards, drafted)
     _check_round(table)
 
     expert: Any = game.player(f"expert:playouts={PLAYOUTS}")
@@ -110,7 +108,7 @@ def _seats(players: int | None, rivals: int, in_line: int, size: int) -> int:
 
 
 def _rounds_left(table: _Table) -> int:
-    """After this one."""
+    """How many rounds are left after this one."""
     each_round = king_count(table.seats) // table.seats
     return dominoes_per_kingdom(table.rules.size) // each_round - table.drafted // each_round - 1
 
@@ -215,7 +213,7 @@ def _turn_values(
         return {(None, None): float(view.scores[0] - max(view.scores[1:]))}
     moves = table.boards[0].legal_moves(table.held) if table.held else []
     by_code, values = {encode_move(move): move for move in moves}, {}
-    for (code, slot), value in zip(*expert._turn_values(view, rng), strict=True):
+    for (code, slot), value in zip(*expert.turn_values(view, rng), strict=True):
         pick = DOMINOES[(view.offer[slot].domino or 0) - 1] if table.free and slot != NONE else None
         turn = by_code.get(code), pick
         values[turn] = max(values.get(turn, -np.inf), float(value))

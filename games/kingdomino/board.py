@@ -97,7 +97,7 @@ class Board:
         return MappingProxyType(self._squares)
 
     @cached_property
-    def _reach(self) -> tuple[range, range]:
+    def reach(self) -> tuple[range, range]:
         """The rows and columns that the kingdom could still grow to."""
         rows, columns = (
             range(span[-1] - self.size + 1, span[0] + self.size) for span in extent(self._squares)
@@ -114,7 +114,7 @@ class Board:
 
     def _is_free(self, square: Square) -> bool:
         """Whether the square is empty, and filling it would not make the kingdom too large."""
-        within = square[0] in self._reach[0] and square[1] in self._reach[1]
+        within = square[0] in self.reach[0] and square[1] in self.reach[1]
         return within and square != CASTLE and square not in self._squares
 
     def objection(self, move: Move) -> str | None:

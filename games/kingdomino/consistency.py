@@ -2,17 +2,15 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from ..views import check_range, impossible
+from ..views import check_range, completed, impossible
 from .pieces import DOMINOES, domino
 from .rules import allowed_seats, dominoes_per_kingdom, king_count
-
-if TYPE_CHECKING:
-    from .view import View
+from .view import View
 
 
-def completed(view: "View") -> "View":
+@completed.register
+def _completed(view: View) -> View:
     """The view with `scores` and `unseen` derived, if they were left blank. Or raise InputError."""
     seats = len(view.scores)
     check_range("the number of scores", seats, allowed_seats(view.rules.size))
@@ -31,7 +29,7 @@ def completed(view: "View") -> "View":
     return replace(view, scores=scores, unseen=unseen)
 
 
-def _check_rows(view: "View") -> None:
+def _check_rows(view: View) -> None:
     """Check the dominoes of the line and the offer."""
     kings = king_count(len(view.scores))
     if view.to_move is None:
@@ -50,7 +48,7 @@ def _check_rows(view: "View") -> None:
         raise impossible(f"the line moves in rising order of its dominoes, not {numbers}")
 
 
-def _check_kings(view: "View") -> None:
+def _check_kings(view: View) -> None:
     seats = len(view.scores)
     if view.line and view.line[0].king != view.to_move:
         raise impossible(f"to_move is {view.to_move}, but the line starts with {view.line[0]}")
@@ -64,7 +62,7 @@ def _check_kings(view: "View") -> None:
         )
 
 
-def _unseen(view: "View") -> tuple[int, ...]:
+def _unseen(view: View) -> tuple[int, ...]:
     """The unseen dominoes. If nobody has discarded, they follow from those on the table."""
     shown = [placement[0] for kingdom in view.kingdoms for placement in kingdom]
     shown += [slot.domino for slot in view.line + view.offer if slot.domino]
@@ -79,7 +77,7 @@ def _unseen(view: "View") -> tuple[int, ...]:
     return unseen
 
 
-def _check_shares(view: "View") -> None:
+def _check_shares(view: View) -> None:
     """Check that each seat will have drafted just enough dominoes to fill its kingdom."""
     seats, share = len(view.scores), dominoes_per_kingdom(view.rules.size)
     if view.to_deal < 0 or view.to_deal % king_count(seats):

@@ -8,9 +8,12 @@ import numpy as np
 import polars as pl
 
 from ...common.dependencies import Dependencies
+from ...common.settings import rules_from
+from ..abilities import Explaining, FastMatches, Playtesting, StoredPlayers
 from ..game import Adviser, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
+from ..origin import Origin, set_origin
 from ..playing import no_results
 from ..results import Result, Results
 from ..shipped import champion, trained
@@ -39,7 +42,7 @@ from .text import HOW_TO_TYPE, describe, read_move, show
 from .view import Choice, View
 
 MOST_EXPERT_GAMES = 60
-"""In a playtest. Each takes a second or two."""
+"""The most games of a playtest that `expert` plays. Each takes a second or two."""
 
 
 def _monte_carlo(_: Rules, playouts: int = 5000, seconds: float | None = None) -> MonteCarlo:
@@ -58,12 +61,12 @@ def _expert(rules: Rules, playouts: int = 10_000) -> Expert:
     return Expert([_evolved(rules), _net(rules)], playouts)
 
 
-class Kingdomino(Game[State, View, Choice]):
+class Kingdomino(Game[State, View, Choice], FastMatches, StoredPlayers, Playtesting, Explaining):
     """Kingdomino for two to four."""
 
     name, view_type, move_type = "kingdomino", View, Choice
     how_to_type = HOW_TO_TYPE
-    _dependencies = Dependencies(DOMINOES_FILE.with_name("__init__.py"), [DOMINOES_FILE])
+    rules: Rules
     players: ClassVar[Mapping[str, Callable[..., Player[Any, Any]]]] = {
         "random": lambda _: RANDOM,
         "greedy": lambda _: GREEDY,
@@ -74,12 +77,14 @@ class Kingdomino(Game[State, View, Choice]):
     }
 
     def __init__(self, rules: RulesLike = "standard") -> None:
-        self.rules = self._rules = Rules._load(rules, self.name)
-        self.seats = allowed_seats(self._rules.size)
+        self.rules = rules_from(Rules, rules, self.name)  # pyright: ignore[reportIncompatibleVariableOverride]
+        self.seats = allowed_seats(self.rules.size)
+        dominoes = Dependencies(DOMINOES_FILE.with_name("__init__.py"), [DOMINOES_FILE])
+        set_origin(self, Origin(dependencies=dominoes))
 
     def start(self, seats: int, luck: Luck) -> State:
         self.check_seats(seats)
-        return referee.start(self._rules, seats, luck)
+        return referee.start(self.rules, seats, luck)
 
     def to_move(self, state: State) -> int | None:
         return state.seen.to_move
@@ -97,7 +102,7 @@ class Kingdomino(Game[State, View, Choice]):
         return referee.result(state.seen)
 
     def adviser(self) -> Adviser[View, Choice]:
-        return _expert(self._rules)
+        return _expert(self.rules)
 
     def show(self, view: View, names: Sequence[str]) -> list[str]:
         return show(checked(view, View), names)
@@ -113,7 +118,7 @@ class Kingdomino(Game[State, View, Choice]):
     def read_move(self, view: View, text: str) -> Choice:
         return read_move(checked(view, View), text)
 
-    def _are_alike(self, view: View, one: Choice, other: Choice) -> bool:
+    def are_alike(self, view: View, one: Choice, other: Choice) -> bool:
         if not (one.place and other.place):
             return one == other
         board = view.board(view.seat or 0)
@@ -122,33 +127,33 @@ class Kingdomino(Game[State, View, Choice]):
         )
         return dict(first.squares) in list(mirror_images(second.squares))
 
-    def _breakdown(self, state: State) -> list[list[tuple[str, float]]]:
+    def breakdown(self, state: State) -> list[list[tuple[str, float]]]:
         boards = map(state.seen.board, range(len(state.seen.scores)))
-        return [[*score_squares(board.squares, self._rules).items()] for board in boards]
+        return [[*score_squares(board.squares, self.rules).items()] for board in boards]
 
-    def _tie_break(self, state: State) -> str | None:
+    def tie_break(self, state: State) -> str | None:
         return referee.tie_break(state.seen)
 
-    def _move_kind(self, view: View, move: Choice) -> str:
+    def move_kind(self, view: View, move: Choice) -> str:
         return "place" if move.place else str(move)
 
-    def _playtesters(self, seats: int, games: int) -> list[str]:
+    def playtesters(self, seats: int, games: int) -> list[str]:
         return ["evolved", "expert"] if games <= MOST_EXPERT_GAMES else ["evolved"]
 
-    def _player_from(self, table: pl.DataFrame, source: str) -> Player[View, Choice]:
+    def player_from(self, table: pl.DataFrame, source: str) -> Player[View, Choice]:
         return net_player(Net.from_table(table, source), source)
 
-    def _play_compiled(
+    def play_compiled(
         self, players: Sequence[Player[View, Choice]], lineups: np.ndarray, seeds: np.ndarray
     ) -> Results | None:
-        policies = [player._policy for player in players if is_compiled(player)]
-        unsupported = MATCHES.unsupported(self._rules) or CHOOSING.unsupported(self._rules)
+        policies = [player.policy for player in players if is_compiled(player)]
+        unsupported = MATCHES.unsupported(self.rules) or CHOOSING.unsupported(self.rules)
         if unsupported or len(policies) < len(players):
             return None
         results = no_results(lineups)
         play_matches(
             policies=stack_policies(policies),
-            rules=kernel_rules(self._rules, MATCHES, seats=lineups.shape[1]),
+            rules=kernel_rules(self.rules, MATCHES, seats=lineups.shape[1]),
             lineups=lineups,
             seeds=seeds,
             results=results,

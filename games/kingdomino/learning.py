@@ -52,7 +52,7 @@ class ValueTrainer(Trainer):
 
     def __init__(self, game: Kingdomino, settings: ValueSettings) -> None:
         self.game, self._settings, self.replay = game, settings, settings.replay
-        self._kernel_rules = kernel_rules(game._rules, TRAINING, seats=game.seats[-1])
+        self._kernel_rules = kernel_rules(game.rules, TRAINING, seats=game.seats[-1])
 
     def begin(self, rng: np.random.Generator) -> Net:
         return Net.untrained(NET_NAME, [FEATURE_COUNT, *self._settings.layers, 1], rng)
@@ -65,7 +65,7 @@ class ValueTrainer(Trainer):
         features = np.zeros((settings.games, rules.seats, turns, FEATURE_COUNT), np.float32)
         results = no_results(lineups)
         play_matches(
-            policies=stack_policies([net_player(net)._policy], settings.explore),
+            policies=stack_policies([net_player(net).policy], settings.explore),
             rules=rules,
             lineups=lineups,
             seeds=game_seeds(trial_seed(seed, number, "practice"), "games", 0, settings.games),

@@ -93,7 +93,7 @@ class Move:
 
     @property
     def placement(self) -> tuple[int, int, int, int, int]:
-        """As in a kingdom file: domino, row_a, col_a, row_b, col_b."""
+        """The move as in a kingdom file: domino, row_a, col_a, row_b, col_b."""
         a, b = self.squares
         return self.domino.number, *a, *b
 

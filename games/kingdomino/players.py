@@ -7,6 +7,7 @@ from typing import TypeGuard
 import numpy as np
 
 from ...common.errors import InputError
+from ..abilities import Estimating
 from ..game import Advice, Adviser, Player, best_first
 from ..learning.nets import Net
 from ..views import checked_to_move
@@ -41,13 +42,13 @@ class Compiled(Player[View, Choice]):
     thread_safe = True
 
     def __init__(self, policy: Policy) -> None:
-        self._policy = policy
+        self.policy = policy
 
-    def _rate(
+    def rate(
         self, draft: np.ndarray, rules: KernelRules, rng: np.random.Generator
     ) -> dict[int, float]:
         """The value of each legal move, by its code."""
-        codes, values = rate_moves(stack_policies([self._policy]), draft, rules, _kernel_seed(rng))
+        codes, values = rate_moves(stack_policies([self.policy]), draft, rules, _kernel_seed(rng))
         rated = zip(codes.tolist(), values.tolist(), strict=True)
         # A slot that is taken has the value UNAVAILABLE, give or take a tie-break.
         return {code: value for code, value in rated if not math.isclose(value, UNAVAILABLE)}
@@ -55,10 +56,10 @@ class Compiled(Player[View, Choice]):
     def move(self, view: View, rng: np.random.Generator) -> Choice:
         view = checked_to_move(view, View)
         choices = view.legal_moves()
-        if self._policy.kind == PlayerKind.RANDOM and CHOOSING.unsupported(view.rules):
+        if self.policy.kind == PlayerKind.RANDOM and CHOOSING.unsupported(view.rules):
             return choices[rng.integers(len(choices))]  # this needs no knowledge of the rules
         rules = kernel_rules(view.rules, CHOOSING, seats=len(view.scores))
-        values = self._rate(encode_draft(view), rules, rng)
+        values = self.rate(encode_draft(view), rules, rng)
         by_code = {_encode_choice(view, choice): choice for choice in choices}
         return by_code[max(values, key=values.__getitem__)]
 
@@ -80,7 +81,9 @@ def heuristic_player(genome: np.ndarray) -> Compiled:
 
 def net_player(net: Net, source: str = "It") -> Compiled:
     """A player that rates a kingdom with a value net. `source` names the net in an error."""
-    return Compiled(Policy(PlayerKind.NET, net._check(NET_NAME, FEATURE_COUNT, 1, source)._packed))
+    return Compiled(
+        Policy(PlayerKind.NET, net.checked_for(NET_NAME, FEATURE_COUNT, 1, source).packed)
+    )
 
 
 def _check_budget(playouts: int, seconds: float | None) -> None:
@@ -126,7 +129,7 @@ class MonteCarlo(Adviser[View, Choice]):
         return best_first(choices, np.mean(batches, axis=0) / playouts)
 
 
-class Expert(Adviser[View, Choice]):
+class Expert(Adviser[View, Choice], Estimating):
     """Compiled players, its guides, propose moves, and playouts by rules of thumb choose one.
 
     A placement is tried together with the pick that would follow. The playouts are shared out by
@@ -155,14 +158,14 @@ class Expert(Adviser[View, Choice]):
     def caveat(self, view: View) -> str:
         return "These are estimates from playouts, so they are not exact."
 
-    def _noise(self, view: View) -> float:
+    def noise(self, view: View) -> float:
         return self.NOISE
 
     def _mean_ratings(
         self, draft: np.ndarray, rules: KernelRules, rng: np.random.Generator
     ) -> dict[int, float]:
         """The guides' mean value of each legal move, by its code."""
-        ratings = [guide._rate(draft, rules, rng) for guide in self._guides]
+        ratings = [guide.rate(draft, rules, rng) for guide in self._guides]
         return {code: sum(each[code] for each in ratings) / len(ratings) for code in ratings[0]}
 
     def _proposals(
@@ -184,7 +187,7 @@ class Expert(Adviser[View, Choice]):
                 proposals[placement, slot] = (value + ratings[placement]) / 2
         return proposals
 
-    def _turn_values(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    def turn_values(self, view: View, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """Each way to finish the turn, as a row of its placement and its slot, and its value."""
         rules = kernel_rules(view.rules, PLAYOUTS, seats=len(view.scores))
         choices, draft = view.legal_moves(), encode_draft(view)
@@ -224,7 +227,7 @@ class Expert(Adviser[View, Choice]):
 
     def rank(self, view: View, rng: np.random.Generator) -> list[Advice[Choice]]:
         view = checked_to_move(view, View)
-        choices, (options, values) = view.legal_moves(), self._turn_values(view, rng)
+        choices, (options, values) = view.legal_moves(), self.turn_values(view, rng)
         # A choice is as good as the best option that begins with it.
         codes = options[:, PLACEMENT if view.holding else SLOT]
         return best_first(

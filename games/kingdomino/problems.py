@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ...common.numbers import read_whole
+from ...common.settings import rules_from
 from ...evolution.genes import Ordering, Reals
 from ...evolution.problem import Problem, Scores
 from ..cache import cached
@@ -39,7 +40,7 @@ class BoardProblem(Problem):
     genes = Ordering(list(map(str, DOMINOES)))
 
     def __init__(self, rules: RulesLike = "standard") -> None:
-        self.rules = self._rules = Rules._load(rules, "kingdomino")
+        self.rules = self._rules = rules_from(Rules, rules, "kingdomino")
         self._kernel_rules = kernel_rules(self._rules, BUILDING)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -73,7 +73,7 @@ def result(view: View) -> Result:
 
 
 def tie_break(view: View) -> str | None:
-    """In words, if the best scores are level."""
+    """What decided the game, in words, if the best scores are level."""
     best, second = sorted(_ranks(view), reverse=True)[:2]
     if best[0] != second[0]:
         return None

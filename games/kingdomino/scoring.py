@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ...common.settings import rules_from
 from .board import Board, Region, bonuses_of, regions_of
 from .rules import Rules, RulesLike
 from .typed_kingdoms import Squares, read_squares
@@ -25,7 +26,7 @@ class Score:
         ]
         return [*regions, *self.bonuses.items()]
 
-    def _document(self) -> dict[str, Any]:
+    def document(self) -> dict[str, Any]:
         regions = [
             {
                 "terrain": each.terrain,
@@ -40,7 +41,7 @@ class Score:
 
 def score(kingdom: str | Board, rules: RulesLike = "standard") -> Score:
     """Score a `Board`, or the text of a grid or a build order."""
-    rules = Rules._load(rules, "kingdomino")
+    rules = rules_from(Rules, rules, "kingdomino")
     return score_squares(read_squares(kingdom, rules.size), rules)
 
 

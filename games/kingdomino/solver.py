@@ -78,7 +78,7 @@ class _Task(NamedTuple):
     hand: list[int]
     size: int
     castle: Square
-    """Its row and column in the frame."""
+    """The castle's row and column in the frame."""
     search: Search
     bursts: int = 0
     """How many bursts of work it has had."""

@@ -24,7 +24,7 @@ def _labelled_grid(board: Board, margin: int = 0) -> list[str]:
     """The kingdom with its rows and columns numbered, and a margin of room to grow."""
     rows, columns = (
         range(max(span[0] - margin, reach[0]), min(span[-1] + margin, reach[-1]) + 1)
-        for span, reach in zip(extent(board.squares), board._reach, strict=True)
+        for span, reach in zip(extent(board.squares), board.reach, strict=True)
     )
     lines = ["   " + "".join(f"{column:>2} " for column in columns)]
     for row, cells in zip(rows, grid_of(board.squares, rows, columns), strict=True):

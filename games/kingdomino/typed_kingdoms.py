@@ -23,7 +23,7 @@ Typed = str | int | Domino
 
 
 def read_squares(kingdom: str | Board, size: int) -> Squares:
-    """From a grid or a build order."""
+    """A kingdom's squares, from a grid or a build order."""
     if isinstance(kingdom, Board):
         return kingdom.squares
     if files.is_build_order(kingdom):
@@ -32,7 +32,7 @@ def read_squares(kingdom: str | Board, size: int) -> Squares:
 
 
 def read_dominoes(typed: Typed | Iterable[Typed] | None, used: set[int]) -> list[Domino]:
-    """From numbers, or from halves such as `W|F1`. Each is then added to `used`."""
+    """Dominoes from numbers, or from halves such as `W|F1`. Each is added to `used`."""
     items = [typed] if isinstance(typed, str | int | Domino) else typed or ()
     text = plain(" ".join(str(item.number if isinstance(item, Domino) else item) for item in items))
     words, found = re.findall(r"[a-z]+:?[0-3*]*|\d+|[^\s,;|/#+\-\[\]]+", text)[::-1], []

@@ -10,7 +10,6 @@ from ...common.errors import InputError
 from ..game import Event
 from ..views import BaseView, check_by_seat, impossible, ordered
 from .board import Board
-from .consistency import completed
 from .pieces import DOMINOES, Move, domino
 from .rules import Rules
 
@@ -94,7 +93,7 @@ class View(BaseView):
             return [Choice(place=move.placement) for move in moves]
         return [Choice(pick=slot.domino) for slot in view.offer if slot.king is None]
 
-    def _ordered(self) -> "View":
+    def in_order(self) -> "View":
         check_by_seat(len(self.scores), kingdoms=self.kingdoms, discards=self.discards)
         return replace(
             self,
@@ -102,9 +101,6 @@ class View(BaseView):
             offer=tuple(sorted(self.offer, key=lambda slot: slot.domino or 0)),
             unseen=tuple(sorted(self.unseen)),
         )
-
-    def _completed(self) -> "View":
-        return completed(self)
 
 
 @lru_cache(maxsize=256)

@@ -95,7 +95,7 @@ def solve(
     start, unflatten = ravel_pytree(net.weights)
 
     def in_doubles(function: Callable[..., Any]) -> Callable[[np.ndarray], Any]:
-        """For SciPy, which works in 64 bits, while the net works in 32."""
+        """The loss and its gradient in 64 bits for SciPy, while the net works in 32."""
         compiled = jax.jit(function)
         return lambda x: jax.tree.map(np.float64, compiled(x.astype(np.float32), examples))
 

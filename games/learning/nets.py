@@ -91,15 +91,15 @@ class Net:
         return [len(self.weights[0]), *map(len, self.weights[1::2])]
 
     @cached_property
-    def _packed(self) -> np.ndarray:
-        """For `run_packed`: the number of layers, their sizes, then the weights."""
+    def packed(self) -> np.ndarray:
+        """The net for `run_packed`: the number of layers, their sizes, then the weights."""
         header = [len(self.weights) // 2, *self.sizes]
         return np.concatenate([header, *map(np.ravel, self.weights)], dtype=np.float32)
 
-    def _is_finite(self) -> bool:
+    def is_finite(self) -> bool:
         return all(np.isfinite(each).all() for each in self.weights)
 
-    def _check(self, purpose: str, inputs: int, outputs: int, source: str) -> "Net":
+    def checked_for(self, purpose: str, inputs: int, outputs: int, source: str) -> "Net":
         """This net, if a kernel can run it. Kernels check no bounds, so a misfit is refused."""
         plain = (self.kind, self.transfer) == ("feed-forward", "relu")
         fits = (self.sizes[0], self.sizes[-1]) == (inputs, outputs) and max(self.sizes) <= MAX_WIDTH
@@ -119,7 +119,7 @@ class Net:
             expected = []
             for inputs, units in shapes(net.kind, net.sizes):
                 expected += [(inputs, units), (units,)]
-            if [each.shape for each in net.weights] == expected and net._is_finite():
+            if [each.shape for each in net.weights] == expected and net.is_finite():
                 return net
         except (pl.exceptions.PolarsError, ValueError, TypeError, IndexError, AttributeError):
             pass
@@ -157,7 +157,7 @@ def from_table(table: pl.DataFrame) -> dict[str, np.ndarray]:
 def run_packed(packed: np.ndarray, units: np.ndarray) -> int:
     """Run a ReLU net on the inputs in `units[0]`, and return the row that holds its outputs.
 
-    `packed` is a `Net._packed`. Each layer reads one of the two rows and writes the other.
+    `packed` is a `Net.packed`. Each layer reads one of the two rows and writes the other.
     """
     layers = int(packed[0])
     # Unsigned indices spare Numba its test for negative ones, which would stop vectorisation.

@@ -40,7 +40,7 @@ class Payoffs(NamedTuple):
     """What the first team plays for, and how finely that can be told apart."""
 
     at_end: np.ndarray
-    """By state, where the game is over."""
+    """The payoff of each state in which the game is over."""
     unfinished: float
     settled: float
     tie: float
@@ -48,7 +48,7 @@ class Payoffs(NamedTuple):
     unit: float
     """In that share, a smaller value counts as this large."""
     are_wins: bool
-    """If so, a win is 1, a tie 0 and a loss -1."""
+    """Whether the payoffs are wins: 1 for a win, 0 for a tie and -1 for a loss."""
 
     def shown(self, values: np.ndarray) -> np.ndarray:
         """The values as scores, or as shares of the win."""

@@ -4,16 +4,17 @@ import copy
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, partial
-from inspect import unwrap
 from numbers import Integral, Real
 from typing import Any
 
 import cloudpickle
 
 from ...common.errors import ProblemError, quoted
+from ...common.stray_chance import refuse_stray_chance
+from ..abilities import DRAW_FROM_LUCK
 from ..game import Game
-from .game import SimpleGame
 from .hidden_checks import refuse_kept_shuffle, refuse_telling_announcements, refuse_unshown_secrets
+from .model import Model
 from .survey import (
     SURVEY_GAMES,
     SURVEY_MOVES,
@@ -24,6 +25,7 @@ from .survey import (
     random_games,
 )
 from .team_checks import check_declared_teams, look_for_teams
+from .view import SimpleView
 
 MAX_SEATS, MAX_MOVES = 8, 100_000
 GAMES, MOVES, QUICK_GAMES = 200, 4000, 2
@@ -42,13 +44,13 @@ def _shown(value: object) -> str:
 class GameTests:
     """Each test raises a ProblemError that says what is wrong."""
 
-    def __init__(self, game: SimpleGame, *, is_quick: bool = False) -> None:
+    def __init__(self, game: Model, *, is_quick: bool = False) -> None:
         self._game, self._is_quick = game, is_quick
 
     @cached_property
     def _games(self) -> list[tuple[int, RandomGame]]:
         game = self._game
-        counts = [game._usual_seats()] if self._is_quick else game._seat_counts()
+        counts = [game.usual_seats()] if self._is_quick else game.seat_counts()
         games = QUICK_GAMES if self._is_quick else GAMES
         return [(n, played) for n in counts for played in random_games(game, n, games, MOVES)]
 
@@ -61,41 +63,43 @@ class GameTests:
         return choices[:: options // (QUICK_OPTIONS if self._is_quick else OPTIONS) + 1]
 
     def interface(self) -> None:
-        game, seats = self._game, self._game.seats
+        game, seats = self._game, self._game.game.seats
         is_span = isinstance(seats, int) or (isinstance(seats, range) and seats.step == 1 and seats)
-        if not (is_span and game._seat_counts()[0] >= 1 and game._seat_counts()[-1] <= MAX_SEATS):
+        if not (is_span and game.seat_counts()[0] >= 1 and game.seat_counts()[-1] <= MAX_SEATS):
             raise ProblemError(
                 f"{game.name}'s `seats` must be a number from 1 to {MAX_SEATS}, or a range such as "
                 f"range(2, 5), not {quoted(seats)}."
             )
         if not (isinstance(game.max_moves, int) and 1 <= game.max_moves <= MAX_MOVES):
             raise ProblemError(f"{game.name}'s `max_moves` must be from 1 to {MAX_MOVES:,}.")
-        if not isinstance(game.cut_off_score, Real | None):
+        if not isinstance(game.game.cut_off_score, Real | None):
             raise ProblemError(f"{game.name}'s `cut_off_score` must be a number.")
         check_declared_teams(game)
-        own = [kind for kind in type(game).__mro__ if kind not in SimpleGame.__mro__]
-        if taken := sorted(_RESERVED & {name for each in (game, *own) for name in vars(each)}):
+        stock = (Game.__module__, f"{__package__}.")
+        own = [kind for kind in type(game.game).__mro__ if not kind.__module__.startswith(stock)]
+        names = {name for each in (game.game, *own) for name in vars(each)}
+        if taken := sorted(_RESERVED & names):
             raise ProblemError(
                 f"{game.name} defines `{taken[0]}`, which every game has already. Rename yours."
             )
-        if game._hides == (type(game).sample is SimpleGame.sample):
+        if game.hides != game.has_own("sample"):
             raise ProblemError(
                 f"{game.name} needs both hide(state, seat) and sample(known, seat, luck), "
                 "or neither."
             )
-        if game._hides and game.perfect_information:
+        if game.hides and game.game.perfect_information:
             raise ProblemError(f"{game.name} has both hide() and perfect_information. Remove one.")
 
     def unchanged_states(self) -> None:
         game = self._game
         luck: Any = QuickLuck(0)
-        state = game.start(game._usual_seats(), luck)
+        state = game.start(game.usual_seats(), luck)
         for _ in range(QUICK_CHOICES if self._is_quick else MOVES):
             before, pickled = copy.deepcopy(state), cloudpickle.dumps(state)
             if game.to_move(state) is None:
-                state = game.start(game._usual_seats(), luck)
+                state = game.start(game.usual_seats(), luck)
                 continue
-            after = game.apply(state, luck.choice(game._moves(state)), luck)
+            after = game.apply(state, luck.choice(game.moves(state)), luck)
             if cloudpickle.dumps(state) != pickled and not _is_same(before, state):
                 raise ProblemError(
                     f"apply() changed the state that it was given, from {_shown(before)} to "
@@ -119,9 +123,9 @@ class GameTests:
                     f"to_move() gave {quoted(seat)} for the state {_shown(state)}. It must give a "
                     f"seat from 0 to {seats - 1}, or None once the game is over."
                 )
-            for move in (moves := self._game._moves(state)):
+            for move in (moves := self._game.moves(state)):
                 _check_hashable("move", move)
-            labels = [self._game._label(state, move) for move in moves]
+            labels = [self._game.label(state, move) for move in moves]
             if len(set(labels)) < len(labels):
                 raise ProblemError(
                     f"Two legal moves in the state {_shown(state)} have the same label, "
@@ -130,10 +134,10 @@ class GameTests:
 
     def chance_from_luck(self) -> None:
         game = self._game
-        game._refuse_stray_chance()
+        refuse_stray_chance(game.game, DRAW_FROM_LUCK, may_own_generators=False)
         for number, (seats, (state, _, _, move, _)) in enumerate(self._choices()):
             _check_repeats("apply", number, lambda luck: game.apply(state, move, luck))  # noqa: B023
-            _check_repeats("legal_moves", number, lambda _: list(game._moves(state)))  # noqa: B023
+            _check_repeats("legal_moves", number, lambda _: list(game.moves(state)))  # noqa: B023
             if number < QUICK_CHOICES:
                 _check_repeats("start", number, lambda luck: game.start(seats, luck))  # noqa: B023
 
@@ -150,24 +154,24 @@ class GameTests:
         game = self._game
         for seats, played in self._games:
             states = [played.last] if played.has_ended else []
-            if len(game._seat_counts()) > 1:  # they are how Ludogen tells the number of seats
+            if len(game.seat_counts()) > 1:  # they are how Ludogen tells the number of seats
                 states += [choice.state for choice in played.choices[:QUICK_CHOICES]]
             for state in states:
-                if len(scores := game._final_scores(state)) != seats:
+                if len(scores := game.final_scores(state)) != seats:
                     raise ProblemError(f"scores() gave {quoted(scores)} for {seats} seats.")
 
     def hidden_information(self) -> None:
         game = self._game
         for number, (seats, (state, mover, *_)) in enumerate(self._choices()):
-            seat, moves = number % seats, game._moves(state)
+            seat, moves = number % seats, game.moves(state)
             _check_hashable("result of hide()", known := game.hide(state, seat))
             _check_repeats("sample", number, lambda luck: game.sample(known, seat, luck))  # noqa: B023
             guess = game.sample(known, seat, QuickLuck(number))  # pyright: ignore[reportArgumentType]
             same = {
                 "hide": game.hide(guess, seat) == known,
                 "to_move": game.to_move(guess) == mover,
-                "legal_moves": seat != mover or set(game._moves(guess)) == set(moves),
-                "show": game.show(guess, seat) == game.show(state, seat),
+                "legal_moves": seat != mover or set(game.moves(guess)) == set(moves),
+                "show": game.game.show(guess, seat) == game.game.show(state, seat),
             }
             if seat == mover and same["legal_moves"] and not self._is_quick:
                 same["features"] = all(
@@ -183,31 +187,31 @@ class GameTests:
 
     def nothing_hidden(self) -> None:
         game = self._game
-        for seats in game._seat_counts():
+        for seats in game.seat_counts():
             refuse_kept_shuffle(game, partial(game.start, seats))
-        seats = game._usual_seats()
+        seats = game.usual_seats()
         games = random_games(game, seats, SURVEY_GAMES, SURVEY_MOVES)
         choices = [choice for played in games for choice in played.choices]
         for choice in _some_of([each for each in choices if each.has_shuffled]):
             refuse_kept_shuffle(game, partial(game.apply, choice.state, choice.move))
         tested = _some_of(choices)
-        shown = {str(game.show(each.state, each.seat)) for each in tested}
+        shown = {str(game.game.show(each.state, each.seat)) for each in tested}
         # The stock `show` gives the whole state, and one that never changes describes no table.
-        if unwrap(type(game).show) is not SimpleGame.show and len(shown) > 1:
+        if game.has_own("show") and len(shown) > 1:
             for choice in (None, *tested[:: QUICK_STRIDE if self._is_quick else 1]):
                 refuse_unshown_secrets(game, seats, choice)
 
     def secrets_unannounced(self) -> None:
-        for seats in self._game._seat_counts():
+        for seats in self._game.seat_counts():
             choices = [choice for count, choice in self._choices() if count == seats]
             refuse_telling_announcements(self._game, seats, _some_of(choices))
 
     def teams(self) -> None:
-        for seats in self._game._seat_counts():
+        for seats in self._game.seat_counts():
             look_for_teams(self._game, seats)
 
     def features(self) -> None:
-        spreads = feature_spreads(self._game, self._game._usual_seats())
+        spreads = feature_spreads(self._game, self._game.usual_seats())
         if idle := [name for name, spread in spreads.items() if not spread] or not spreads:
             what = f"The feature {idle[0]!r} was" if isinstance(idle, list) else "features() were"
             raise ProblemError(
@@ -220,22 +224,22 @@ class GameTests:
         for seats, played in self._games[:: len(self._games) // QUICK_CHOICES + 1]:
             states = [*(choice.state for choice in played.choices), played.last]
             for number, state in enumerate(states):
-                game.encode(game.view(state, number % seats))
+                game.game.encode(SimpleView(game, state, number % seats))
             for choice, after in zip(played.choices, states[1:], strict=True):
-                game.announce(choice.state, choice.move, after)
+                game.game.announce(choice.state, choice.move, after)
 
     def stages(self) -> list[list[Callable[[], None]]]:
         """The tests. Each group makes sense only once those before it have passed."""
         game = self._game
         play, meaning = [self.scores], [self.teams]
-        if game._hides:
+        if game.hides:
             play.append(self.hidden_information)
-        elif not game.perfect_information:
+        elif not game.game.perfect_information:
             meaning.append(self.nothing_hidden)
         if not self._is_quick:
             play += [self.games_end, self.show_and_announce]
-            play += [self.features] if game._has_features else []
-        if game._hides and type(game).announce is not SimpleGame.announce and not self._is_quick:
+            play += [self.features] if game.has_features else []
+        if game.hides and game.has_own("announce") and not self._is_quick:
             meaning.append(self.secrets_unannounced)
         return [
             [self.interface],
@@ -283,7 +287,7 @@ def _check_repeats(method: str, seed: int, call: Callable[[Any], Any]) -> None:
         )
 
 
-def vet(game: SimpleGame) -> None:
+def vet(game: Model) -> None:
     """Raise ProblemError if a couple of games show a fault that would make answers wrong."""
     for stage in GameTests(game, is_quick=True).stages():
         for test in stage:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import accumulate, islice
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import psutil
@@ -14,15 +14,13 @@ import psutil
 from ...common.notices import notify
 from .hidden_checks import refuse_kept_shuffle
 from .kernels.table import OVER, Table
+from .model import Model
 from .outcomes import FEW_OUTCOMES, Apply, Odometer, OneDie, OutOfMemoryError, UnsolvableError
 from .survey import random_games
 
-if TYPE_CHECKING:
-    from .game import SimpleGame
-
 MAX_STATES = 2_000_000
 MAX_OUTCOMES = 30_000_000
-"""Of all moves together. Each is one call to `apply`."""
+"""The most outcomes of all moves together. Each is one call to `apply`."""
 MAX_BYTES = 1536 << 20
 CHECK_EVERY = 50_000
 """Outcomes between looks at the limits."""
@@ -45,8 +43,8 @@ class _Numbering(dict[Any, int]):
 
 
 class _Listing:
-    def __init__(self, game: "SimpleGame", seats: int) -> None:
-        self._game, self._seats = game, seats
+    def __init__(self, game: Model, seats: int, notice: str) -> None:
+        self._game, self._seats, self._notice = game, seats, notice
         self._numbers, self._die, self._odometer = _Numbering(), OneDie(), Odometer()
         self._mover, self._first_move = array("b"), array("I", [0])
         self._first_outcome, self._target = array("I", [0]), array("I")
@@ -65,10 +63,10 @@ class _Listing:
         for number, state in islice(enumerate(states), 1, None):  # the list grows as it is read
             if (seat := game.to_move(state)) is None:
                 self._ends.append(number)
-                self._scores.extend(game._final_scores(state))
+                self._scores.extend(game.final_scores(state))
                 self._add_moves(OVER, game.apply, state, ())
             else:
-                self._add_moves(seat, game.apply, state, game._moves(state))
+                self._add_moves(seat, game.apply, state, game.moves(state))
         self._check_limits()
         return self._table(), states
 
@@ -127,7 +125,7 @@ class _Listing:
             raise UnsolvableError(
                 f"random games show that its moves have well over {MAX_OUTCOMES:,} outcomes in all"
             )
-        notify(f"Solving {self._game.name}. {_how_often(self._game)}")
+        notify(f"Solving {self._game.name}. {self._notice}")
 
     def _table(self) -> Table:
         scores = np.zeros((len(self._mover), self._seats))
@@ -144,16 +142,8 @@ class _Listing:
         )
 
 
-def _how_often(game: "SimpleGame") -> str:
-    if game._identity:
-        return "This is done once for these rules."
-    unseen = game._dependencies and game._dependencies.unseen_input
-    reason = f"it may get data through `{unseen}`" if unseen else "it may have been changed"
-    return f"The solution is not kept, as {reason}."
-
-
 @lru_cache(maxsize=64)
-def _fewest_states(game: "SimpleGame", seats: int) -> float:
+def _fewest_states(game: Model, seats: int) -> float:
     """Chao's lower estimate, from how seldom random games meet the same state twice.
 
     Only each game's second half counts, because all games begin alike.
@@ -165,10 +155,13 @@ def _fewest_states(game: "SimpleGame", seats: int) -> float:
     return len(games_with) + met[1] * (met[1] - 1) / (2 * (met[2] + 1))
 
 
-def is_far_too_large(game: "SimpleGame", seats: int) -> bool:
+def is_far_too_large(game: Model, seats: int) -> bool:
     return _fewest_states(game, seats) > MARGIN * MAX_STATES
 
 
-def list_states(game: "SimpleGame", seats: int) -> tuple[Table, list[Any]]:
-    """The game's table, and its states by number. Raise UnsolvableError if it is too large."""
-    return _Listing(game, seats).complete()
+def list_states(game: Model, seats: int, notice: str = "") -> tuple[Table, list[Any]]:
+    """The game's table, and its states by number. Raise UnsolvableError if it is too large.
+
+    If it takes long, the user is told so, and then the `notice`.
+    """
+    return _Listing(game, seats, notice).complete()

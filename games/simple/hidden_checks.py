@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...common.errors import ProblemError, quoted
+from .model import Model
 from .survey import Choice, QuickLuck
-
-if TYPE_CHECKING:
-    from .game import SimpleGame
+from .view import SimpleView
 
 Step = Callable[[Any], Any]
 """The deal, or one move from one state. It takes the luck, and gives the next state."""
@@ -43,9 +42,9 @@ class _OtherShuffles(QuickLuck):
         return pile
 
 
-def refuse_kept_shuffle(game: "SimpleGame", step: Step) -> None:
+def refuse_kept_shuffle(game: Model, step: Step) -> None:
     """Raise ProblemError if this step leaves more of a shuffle in the state than one drawn item."""
-    if game._hides or game.perfect_information:
+    if game.hides or game.game.perfect_information:
         return
     step(luck := _OtherShuffles(0))
     if not (items := max((len(set(order)) for order in luck.orders), default=0)):
@@ -60,18 +59,18 @@ def refuse_kept_shuffle(game: "SimpleGame", step: Step) -> None:
         )
 
 
-def refuse_unshown_secrets(game: "SimpleGame", seats: int, choice: Choice | None) -> None:
+def refuse_unshown_secrets(game: Model, seats: int, choice: Choice | None) -> None:
     """Raise ProblemError if two outcomes of a choice look alike to a seat, yet play differently.
 
     With no `choice`, they are outcomes of the deal.
     """
     outcomes = {}
-    for move in game._moves(choice.state)[:TRIED_MOVES] if choice else [None]:
+    for move in game.moves(choice.state)[:TRIED_MOVES] if choice else [None]:
         for seed in range(OTHER_OUTCOMES if choice else OTHER_DEALS):
             luck: Any = QuickLuck(seed)
             state = game.apply(choice.state, move, luck) if choice else game.start(seats, luck)
             if game.to_move(state) is not None:
-                outcomes[state] = move, choice and game.announce(choice.state, move, state)
+                outcomes[state] = move, choice and game.game.announce(choice.state, move, state)
             if not luck.is_drawn:
                 break
     for seat in range(seats):
@@ -87,29 +86,29 @@ def refuse_unshown_secrets(game: "SimpleGame", seats: int, choice: Choice | None
                 )
 
 
-def _looks(game: "SimpleGame", state: Any, seat: int) -> tuple[Any, ...]:
+def _looks(game: Model, state: Any, seat: int) -> tuple[Any, ...]:
     """All that a person in this seat is shown."""
-    view = game.view(state, seat)
-    return game._shown(view), view.scores, view.to_move, view._moves
+    view = SimpleView(game, state, seat)
+    return view.lines(), view.scores, view.to_move, view.moves
 
 
-def _play_differently(game: "SimpleGame", one: Any, other: Any) -> bool:
+def _play_differently(game: Model, one: Any, other: Any) -> bool:
     """Whether the same moves and the same luck soon lead to other scores, or another turn."""
     for seed in range(OTHER_OUTCOMES):
         states, chooser = (one, other), QuickLuck(seed)
         for _ in range(FOLLOWED_MOVES):
             if states[0] == states[1] or game.to_move(states[0]) is None:
                 break
-            if (move := chooser.choice(game._moves(states[0]))) not in game._moves(states[1]):
+            if (move := chooser.choice(game.moves(states[0]))) not in game.moves(states[1]):
                 return True
             shared = chooser.roll(2**32)
             states = [game.apply(each, move, QuickLuck(shared)) for each in states]  # pyright: ignore[reportArgumentType]
-            if len({(game.to_move(each), game._standing(each)) for each in states}) > 1:
+            if len({(game.to_move(each), game.standing(each)) for each in states}) > 1:
                 return True
     return False
 
 
-def refuse_telling_announcements(game: "SimpleGame", seats: int, choices: Sequence[Choice]) -> None:
+def refuse_telling_announcements(game: Model, seats: int, choices: Sequence[Choice]) -> None:
     """Raise ProblemError if `announce` tells a seat something that `hide` keeps from it."""
     verdicts = []
     for number, choice in enumerate(choices):
@@ -128,7 +127,7 @@ def refuse_telling_announcements(game: "SimpleGame", seats: int, choices: Sequen
                     ):
                         raise _leak(seat, told)
             if seat != choice.seat:
-                moves = [choice.move, *game._moves(choice.state)[:TRIED_MOVES]]
+                moves = [choice.move, *game.moves(choice.state)[:TRIED_MOVES]]
                 by_move = [(guess, move, 0) for guess in guesses for move in dict.fromkeys(moves)]
                 verdicts += [(seat, told) for told in _told_alike(game, seat, by_move)]
     # Now and then an open move lets a seat work out a hidden card. A secret move always tells.
@@ -139,17 +138,19 @@ def refuse_telling_announcements(game: "SimpleGame", seats: int, choices: Sequen
 
 
 def _told_alike(
-    game: "SimpleGame", seat: int, tries: Iterable[tuple[Any, Any, int]]
+    game: Model, seat: int, tries: Iterable[tuple[Any, Any, int]]
 ) -> list[dict[str, list[Any]]]:
     """Play each (state, move, seed). For each thing that the seat may know afterwards: the states
     that agree with it, by what was announced.
     """
     groups: dict[Any, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for state, move, seed in tries:
-        if move in game._moves(state):
+        if move in game.moves(state):
             after = game.apply(state, move, QuickLuck(seed))  # pyright: ignore[reportArgumentType]
             if game.to_move(after) is not None:
-                groups[game.hide(after, seat)][str(game.announce(state, move, after))].append(after)
+                groups[game.hide(after, seat)][str(game.game.announce(state, move, after))].append(
+                    after
+                )
     return list(groups.values())
 
 

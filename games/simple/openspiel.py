@@ -9,10 +9,14 @@ from pydantic import create_model
 from ...common.errors import InputError, missing_extra, unknown
 from ...common.settings import Settings
 from ...common.text import as_key
+from ..abilities import provider_of
+from ..game import AnyGame
 from ..luck import Luck
-from ..own_games import OPENSPIEL
+from ..origin import OPENSPIEL, Origin, set_origin
+from .abilities import SimpleAbilities
 from .checks import MAX_MOVES
 from .game import SimpleGame
+from .model import LabelsMoves
 
 _CANNOT_BE_CLONED = ("morpion_solitaire",)
 """OpenSpiel's copy of such a state points into freed memory, so its moves are played again."""
@@ -62,7 +66,7 @@ def _replayed(description: str, history: list[int]) -> Position:
     return Position(state)
 
 
-class OpenSpielGame(SimpleGame):
+class OpenSpielGame(SimpleGame, LabelsMoves):
     """Its moves are OpenSpiel's action numbers, and its rules that game's parameters."""
 
     perfect_information = True
@@ -71,7 +75,7 @@ class OpenSpielGame(SimpleGame):
         super().__init__(rules)
         given = self.rules.model_dump(include=self.rules.model_fields_set)
         # OpenSpiel lists a default for each parameter, but works out some from the others.
-        self._load(changed := self._changed_rules())
+        self._load(changed := self.changed_rules())
         used = self._spiel.get_parameters()
         if overruled := {
             key: value for key, value in given.items() if used.get(key, value) != value
@@ -81,7 +85,7 @@ class OpenSpielGame(SimpleGame):
         in_use = {key: used.get(key, value) for key, value in self.rules}
         self.rules = type(self.rules).model_construct(set(given), **in_use)
 
-    def _changed_rules(self) -> dict[str, Any]:
+    def changed_rules(self) -> dict[str, Any]:
         listed = type(self.rules)().model_dump()
         return {key: value for key, value in self.rules if value != listed[key]}
 
@@ -93,11 +97,8 @@ class OpenSpielGame(SimpleGame):
             raise InputError(f"OpenSpiel cannot load {self.name}: {error}") from None
         _refuse_other_kinds(self._spiel.get_type())
         self.seats, self._is_replayed = self._spiel.num_players(), name in _CANNOT_BE_CLONED
-        self._source = f"OpenSpiel {version('open_spiel')} {self._spiel}"
+        set_origin(self, Origin(source=f"OpenSpiel {version('open_spiel')} {self._spiel}"))
         self.max_moves = min(max(self._spiel.max_game_length(), SimpleGame.max_moves), MAX_MOVES)  # pyright: ignore[reportAttributeAccessIssue]
-
-    def _as_first_read(self) -> SimpleGame:
-        return type(self)(self._changed_rules())
 
     def start(self, seats: int, luck: Luck) -> Position:
         return _after_chance(self._spiel.new_initial_state(), luck)
@@ -117,9 +118,15 @@ class OpenSpielGame(SimpleGame):
     def scores(self, state: Position) -> list[float]:
         return state.state.returns()
 
-    def _label(self, state: Position, move: int) -> str:
+    def label(self, state: Position, move: int) -> str:
         spiel = state.state
         return spiel.action_to_string(spiel.current_player(), move).strip()
+
+
+@provider_of.register(OpenSpielGame)
+class _Abilities(SimpleAbilities):
+    def as_first_read(self) -> AnyGame:
+        return type(self._game)(self._game.changed_rules())
 
 
 def _after_chance(state: Any, luck: Luck) -> Position:

@@ -1,22 +1,21 @@
 """A player's choices in every state of a solved game, and so its exact value."""
 
 import threading
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...common.errors import InputError
 from ..game import AnyPlayer
 from .best_play import by_move, highest_in_state
-from .players import Perfect, RandomPlayer, WeightsPlayer, warn_of_no_weight
+from .model import Model
+from .perfect import Perfect
+from .players import RandomPlayer, WeightsPlayer, warn_of_no_weight
 from .solution import Solution
-
-if TYPE_CHECKING:
-    from .game import SimpleGame
+from .view import SimpleView
 
 MAX_FEATURE_CELLS = 50_000_000
 ASKED_TWICE = 1000
-"""In this many states, to see whether a player draws on chance of its own."""
+"""A player is asked twice in this many states, to see if it draws on chance of its own."""
 _lock = threading.Lock()
 
 
@@ -25,9 +24,7 @@ def _choices(solution: Solution) -> list[int]:
     return np.flatnonzero(np.diff(solution.table.first_move) > 1).tolist()
 
 
-def feature_table(
-    game: "SimpleGame", solution: Solution, names: tuple[str, ...]
-) -> np.ndarray | None:
+def feature_table(game: Model, solution: Solution, names: tuple[str, ...]) -> np.ndarray | None:
     """The features as [move, name], or None if they are too many to keep."""
     if len(solution.is_best) * len(names) > MAX_FEATURE_CELLS:
         return None
@@ -37,14 +34,14 @@ def feature_table(
         return solution.features[names]
 
 
-def _list_features(game: "SimpleGame", solution: Solution, names: tuple[str, ...]) -> np.ndarray:
+def _list_features(game: Model, solution: Solution, names: tuple[str, ...]) -> np.ndarray:
     table = np.zeros((len(solution.is_best), len(names)))
     cells, columns = table.data, {name: column for column, name in enumerate(names)}
     first_move = solution.table.first_move.tolist()
     for number in _choices(solution):
         state = solution.states[number]
-        for row, move in enumerate(game._moves(state), first_move[number]):
-            for name, value in game._features(state, move).items():
+        for row, move in enumerate(game.moves(state), first_move[number]):
+            for name, value in game.checked_features(state, move).items():
                 if name in columns:
                     cells[row, columns[name]] = value  # pyright: ignore[reportArgumentType, reportCallIssue]
                 else:
@@ -52,7 +49,7 @@ def _list_features(game: "SimpleGame", solution: Solution, names: tuple[str, ...
     return table
 
 
-def _chosen(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndarray:
+def _chosen(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
     """By move: whether the player may choose it."""
     if isinstance(player, Perfect):
         return solution.is_best
@@ -68,19 +65,19 @@ def _chosen(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.nda
     return worths == highest_in_state(solution.table, worths)
 
 
-def _asked(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndarray:
+def _asked(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
     table, rng = solution.table, np.random.default_rng(0)
     untouched = rng.bit_generator.state
     counts = np.diff(table.first_move)
     chosen = np.repeat(counts == 1, counts)
     for count, number in enumerate(_choices(solution)):
         is_steady = True
-        view = game.view(solution.states[number], int(table.mover[number]))
+        view = SimpleView(game, solution.states[number], int(table.mover[number]))
         if isinstance(player, WeightsPlayer):
-            places = player._best(view.state, view._moves, solution.seats)
+            places = player.best_moves(view.state, view.moves, solution.seats)
         else:
-            game.check(view, move := player.move(view, rng))
-            places = [view._moves.index(move)]
+            game.game.check(view, move := player.move(view, rng))
+            places = [view.moves.index(move)]
             is_steady = count >= ASKED_TWICE or player.move(view, rng) == move
         if rng.bit_generator.state != untouched or not is_steady:
             raise InputError(
@@ -91,7 +88,7 @@ def _asked(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> np.ndar
     return chosen
 
 
-def exact_value(game: "SimpleGame", solution: Solution, player: AnyPlayer) -> float:
+def exact_value(game: Model, solution: Solution, player: AnyPlayer) -> float:
     """The mean score of a team of this player, or its share of wins against perfect play.
 
     As in a match, a game is cut off after `max_moves`.

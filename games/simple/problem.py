@@ -1,5 +1,6 @@
 """Breeding a weight for each of a simple game's features."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,17 +9,20 @@ import polars as pl
 
 from ...common.errors import InputError, ProblemError
 from ...evolution.genes import Reals
-from ...evolution.problem import Problem, Scores
-from ..contest import GameContest
-from ..game import AnyPlayer
+from ...evolution.problem import Scores
+from ..abilities import FeatureProblem
+from ..contest import GameContest, summed_merits
+from ..game import AnyGame, AnyPlayer
 from ..playing import game_seeds, play_in_teams
-from .game import SimpleGame
+from ..results import Results
 from .greedy import Greedy
 from .matches import play_by_policy
-from .players import Perfect, PolicyPlayer, RandomPlayer, WeightsPlayer
+from .model import Model, model_of
+from .perfect import Perfect
+from .players import PolicyPlayer, RandomPlayer, WeightsPlayer
 from .policies import exact_value, feature_table
 from .solution import Solution, solution_if_any
-from .survey import feature_spreads
+from .survey import feature_spreads, survey_of
 
 RIVALS_SLIP = 0.1
 """In a game with no luck, rivals make this share of their moves at random, so that games differ."""
@@ -26,19 +30,18 @@ BASELINE_GAMES = 400
 DESCRIBED_FEATURES = 5
 
 
-class WeightsProblem(Problem):
+class WeightsProblem(FeatureProblem):
     """Fitness never reads a solution's values. Its table only makes the same games quicker."""
 
     exact_every = 10
-    game: Any
     seats: int
 
-    def __init__(self, game: SimpleGame) -> None:
+    def __init__(self, game: AnyGame) -> None:
         self.game, self.name, self.rules = game, game.name, game.rules
-        self.seats = game._usual_seats()
-        self._teams = game._teams(self.seats)
-        self._spreads = feature_spreads(game, self.seats)
-        if game._sorts:  # their names may come from a set too
+        self._model = model_of(game)
+        self.seats = self._model.usual_seats()
+        self._spreads = feature_spreads(self._model, self.seats)
+        if self._model.sorts:  # their names may come from a set too
             self._spreads = dict(sorted(self._spreads.items()))
         if not any(self._spreads.values()):
             raise ProblemError(
@@ -52,14 +55,10 @@ class WeightsProblem(Problem):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.game,), {"genes": self.genes, "_spreads": self._spreads}
 
-    def _take_genes(self, stored: pl.DataFrame) -> None:
-        """Random games give the genes their order and bounds. A run keeps its first ones."""
+    def take_genes(self, stored: pl.DataFrame) -> None:
         if set(labels := stored["label"].to_list()) == self._spreads.keys():
             self._spreads = {label: self._spreads[label] for label in labels}
             self.genes = Reals(labels, stored["low"].to_numpy(), stored["high"].to_numpy())
-
-    def _simple_game(self) -> SimpleGame:
-        return self.game
 
     def player(self, genome: np.ndarray, slip: float = 0) -> WeightsPlayer:
         weights = dict(zip(self.genes.labels, np.asarray(genome).tolist(), strict=True))
@@ -67,27 +66,19 @@ class WeightsProblem(Problem):
 
     @cached_property
     def _solution(self) -> Solution | None:
-        if solution := solution_if_any(self.game, self.seats):
-            feature_table(self.game, solution, tuple(self.genes.labels))
+        if solution := solution_if_any(self._model, self.seats):
+            feature_table(self._model, solution, tuple(self.genes.labels))
         return solution
 
-    def _sums(
-        self, players: list[Any], rivals: list[Any], lineups: np.ndarray, seeds: np.ndarray
-    ) -> np.ndarray:
-        """The sums of each player's results, and of their squares, as player 0 of the lineups."""
-        _ = self._solution
-        sums, teams = np.zeros((2, len(players))), self._teams
-        for index, player in enumerate(players):
-            if all(isinstance(rival, PolicyPlayer) for rival in rivals):
-                # Poor players' games may never end, which is no cause for a warning here.
-                by_seat = lineups[:, teams.of_seat]
-                played, _ = play_by_policy(self.game, [player, *rivals], by_seat, seeds)
-                results = teams.results(played)
-            else:
-                results = play_in_teams(self.game, self.seats, [player, *rivals], lineups, seeds)
-            own = (results.scores if len(teams) == 1 else results.wins)[lineups == 0].astype(float)
-            sums[:, index] = own.sum(), np.square(own).sum()
-        return sums
+    def _play_teams(
+        self, players: Sequence[Any], lineups: np.ndarray, seeds: np.ndarray
+    ) -> Results:
+        _, teams = self._solution, self._model.teams(self.seats)
+        if not all(isinstance(each, PolicyPlayer) for each in players):
+            return play_in_teams(self.game, self.seats, players, lineups, seeds)
+        # Poor players' games may never end, which is no cause for a warning here.
+        played, _ = play_by_policy(self._model, players, lineups[:, teams.of_seat], seeds)
+        return teams.results(played)
 
     def exact(self, genome: np.ndarray) -> float | None:
         return self._exact(self.player(genome))
@@ -95,14 +86,14 @@ class WeightsProblem(Problem):
     def _exact(self, player: PolicyPlayer) -> float | None:
         if self._solution is None:
             return None
-        return exact_value(self.game, self._solution, player)
+        return exact_value(self._model, self._solution, player)
 
     def baselines(self) -> dict[str, float]:
         value = self._exact(RandomPlayer(self.game))
         return self._unsolved_baselines() if value is None else {"random": value}
 
     def _unsolved_baselines(self) -> dict[str, float]:
-        return {"greedy": 1 / len(self._teams)}
+        return {"greedy": 1 / len(self._model.teams(self.seats))}
 
     def describe(self, genome: np.ndarray) -> list[str]:
         says = self._says(genome).head(DESCRIBED_FEATURES).filter(pl.col("say") > 0)
@@ -130,7 +121,14 @@ class Solitaire(WeightsProblem):
 
     def _score(self, players: list[Any], seed: int, trials: int) -> Scores:
         seeds = game_seeds(seed, "contest", 0, trials)
-        sums, squares = self._sums(players, [], np.zeros((trials, 1), np.int32), seeds)
+        sums, squares = summed_merits(
+            players,
+            [],
+            np.zeros((trials, 1), np.int32),
+            seeds,
+            play=self._play_teams,
+            merit=lambda results, own: results.scores[own],
+        )
         return Scores.from_sums(sums, squares, trials)
 
     def optimum(self) -> float | None:
@@ -146,19 +144,9 @@ class SelfPlay(WeightsProblem, GameContest):  # pyright: ignore[reportIncompatib
     def _fixed_opponent(self) -> AnyPlayer:
         return Perfect(self.game) if self._solution else Greedy(self.game)
 
-    def _play(
-        self,
-        genomes: np.ndarray,
-        opponents: np.ndarray | None,
-        lineups: np.ndarray,
-        seeds: np.ndarray,
-    ) -> np.ndarray:
-        if opponents is None:
-            rivals = [self._fixed_opponent()]
-        else:
-            slip = 0 if self.game._survey(self.seats).has_luck else RIVALS_SLIP
-            rivals = [self.player(genome, slip) for genome in opponents]
-        return self._sums(list(map(self.player, genomes)), rivals, lineups, seeds)
+    def _rival(self, genome: np.ndarray) -> AnyPlayer:
+        has_luck = survey_of(self._model, self.seats).has_luck
+        return self.player(genome, slip=0 if has_luck else RIVALS_SLIP)
 
     def optimum(self) -> float | None:
         """Perfect play against itself, from each seat in turn."""
@@ -169,10 +157,10 @@ class SelfPlay(WeightsProblem, GameContest):  # pyright: ignore[reportIncompatib
         return [graded, *super().describe(genome)]
 
 
-def problem_of(game: SimpleGame) -> WeightsProblem:
-    if not game._has_features:
+def problem_of(game: Model) -> WeightsProblem:
+    if not game.has_features:
         raise InputError(
             f"{game.name} needs the method features(self, state, move) to be evolved. It gives "
             'numbers by name, such as {"points gained": 3}, and evolution breeds their weights.'
         )
-    return Solitaire(game) if len(game._teams(game._usual_seats())) == 1 else SelfPlay(game)
+    return (Solitaire if len(game.teams(game.usual_seats())) == 1 else SelfPlay)(game.game)

@@ -9,18 +9,18 @@ own instead (re-determinisation).
 import time
 from collections.abc import Sequence
 from math import inf, log, sqrt
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
-from ..game import Advice, Adviser, best_first
+from ..abilities import Estimating
+from ..game import Advice, Adviser, AnyGame, best_first
+from .model import Model, model_of
 from .players import unit_for
-from .survey import QuickLuck
+from .scoring import result_of
+from .survey import QuickLuck, survey_of
 from .view import SimpleView
-
-if TYPE_CHECKING:
-    from .game import SimpleGame
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS, MAX_SECONDS = 200, 1_000_000, 3600
 EXPLORATION = 0.8
@@ -52,16 +52,16 @@ class _Node:
 
 
 class _Tree:
-    def __init__(self, game: "SimpleGame", view: SimpleView, seed: int) -> None:
+    def __init__(self, game: Model, view: SimpleView, seed: int) -> None:
         self._game, self._view = game, view
-        self._has_rivals = len(game._teams(view._seats)) > 1
+        self._has_rivals = len(game.teams(view.seats)) > 1
         self._luck: Any = QuickLuck(seed)
         self._lowest, self._highest = (0.0, 1.0) if self._has_rivals else (inf, -inf)
-        self.root = self._new_node(view.seat or 0, view._moves)
+        self.root = self._new_node(view.seat or 0, view.moves)
         self._nodes = {(self.root.seat, view.state): self.root}
         self._knows_the_same = [
-            seat == view.seat or game.hide(view._guess, seat) == view.state
-            for seat in range(view._seats)
+            seat == view.seat or game.hide(view.guess, seat) == view.state
+            for seat in range(view.seats)
         ]
         """By seat: whether it knows just what the searcher does."""
 
@@ -78,11 +78,11 @@ class _Tree:
             place = self._select(node) if place is None else place
             luck.is_drawn = False
             state = game.apply(state, node.moves[place], luck)
-            path[node], place = (place, not (luck.is_drawn or game._hides)), None
+            path[node], place = (place, not (luck.is_drawn or game.hides)), None
             if (seat := game.to_move(state)) is None:
                 return self._back_up(path, self._rewards(state), is_certain=True)
             if (known := self._nodes.get(key := (seat, game.hide(state, seat)))) is None:
-                self._nodes[key] = self._new_node(seat, game._moves(state))
+                self._nodes[key] = self._new_node(seat, game.moves(state))
             if known is None or known in path:
                 return self._back_up(path, self._play_out(state), is_certain=False)
             if known.proven:
@@ -118,12 +118,12 @@ class _Tree:
         for _ in range(game.max_moves):
             if game.to_move(state) is None:
                 break
-            moves = game._moves(state)
+            moves = game.moves(state)
             state = game.apply(state, moves[int(random() * len(moves))], luck)
         return self._rewards(state)
 
     def _rewards(self, state: Any) -> Rewards:
-        result = self._game.result(state)
+        result = result_of(self._game, state)
         if self._has_rivals:
             return result.wins
         self._lowest = min(self._lowest, *result.scores)
@@ -162,29 +162,22 @@ class _Tree:
         return root.moves[max(sure, key=root.value)]
 
 
-class Search(Adviser[SimpleView, Any]):
+class Search(Adviser[SimpleView, Any], Estimating):
     """Searches for this many simulations a move, or seconds, whichever ends first."""
 
     def __init__(
         self,
-        game: "SimpleGame",
+        game: AnyGame,
         simulations: Annotated[int, Field(ge=1, le=MAX_SIMULATIONS)] | None = None,
         seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)] | None = None,
     ) -> None:
-        self._game, self._seconds = game, seconds or inf
+        self._game, self._seconds = model_of(game), seconds or inf
         self._simulations = simulations or (MAX_SIMULATIONS if seconds else DEFAULT_SIMULATIONS)
-        self.unit = unit_for(game, game._usual_seats())
-
-    @classmethod
-    def _for_advice(cls, game: "SimpleGame", seats: int) -> Self:
-        simulations = round(ADVICE_MOVES / game._survey(seats).mean_moves)
-        adviser = cls(game, max(simulations, FEWEST_FOR_ADVICE))
-        adviser.unit = unit_for(game, seats)
-        return adviser
+        self.unit = unit_for(self._game, self._game.usual_seats())
 
     def move(self, view: SimpleView, rng: np.random.Generator) -> Any:
-        if len(view._moves) == 1:
-            return view._moves[0]
+        if len(view.moves) == 1:
+            return view.moves[0]
         tree, deadline = self._begin(view, rng)
         for _ in range(self._simulations):
             tree.simulate()
@@ -195,7 +188,7 @@ class Search(Adviser[SimpleView, Any]):
     def rank(self, view: SimpleView, rng: np.random.Generator) -> list[Advice[Any]]:
         """Every move gets the same number of simulations, so that poor ones have fair values."""
         tree, deadline = self._begin(view, rng)
-        places = range(len(view._moves))
+        places = range(len(view.moves))
         for _ in range(self._rounds(view)):
             for place in places:
                 tree.simulate(place)
@@ -206,20 +199,26 @@ class Search(Adviser[SimpleView, Any]):
     def caveat(self, view: SimpleView) -> str | None:
         return "These are estimates, from a search that plays games on at random."
 
-    def _noise(self, view: SimpleView) -> float:
-        is_for_score = len(self._game._teams(view._seats)) == 1
-        spread = self._game._survey(view._seats).score_spread if is_for_score else 0.5
+    def noise(self, view: SimpleView) -> float:
+        is_for_score = len(self._game.teams(view.seats)) == 1
+        spread = survey_of(self._game, view.seats).score_spread if is_for_score else 0.5
         return STANDARD_ERRORS * spread * sqrt(2 / self._rounds(view))
 
     def _rounds(self, view: SimpleView) -> int:
-        return max(self._simulations // len(view._moves), 1)
+        return max(self._simulations // len(view.moves), 1)
 
     def _begin(self, view: SimpleView, rng: np.random.Generator) -> tuple[_Tree, float]:
         return _Tree(self._game, view, int(rng.integers(2**63))), time.monotonic() + self._seconds
 
 
-def affordable_searches(game: "SimpleGame", seats: int, games: int) -> list[str]:
+def search_for_advice(game: Model, seats: int) -> Search:
+    """A search that is as deep as a person will wait for."""
+    simulations = round(ADVICE_MOVES / survey_of(game, seats).mean_moves)
+    return Search(game.game, max(simulations, FEWEST_FOR_ADVICE))
+
+
+def affordable_searches(game: Model, seats: int, games: int) -> list[str]:
     """The names of the searches that could play this many games of a playtest, weakest first."""
-    moves = game._survey(seats).mean_moves
+    moves = survey_of(game, seats).mean_moves
     cost = games * moves * moves / 2  # on average, a simulation plays half a game
     return [f"search:simulations={n}" for n in PLAYTEST_SIMULATIONS if n * cost <= PLAYTEST_MOVES]

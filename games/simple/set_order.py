@@ -144,12 +144,14 @@ class _SortedDraws:
         return getattr(self._luck, name)
 
 
-def with_sorted_draws(method: Callable[..., Any]) -> Callable[..., Any]:
-    """A game's method whose last argument is its luck."""
+def with_sorted_draws(
+    method: Callable[..., Any], sorts: Callable[[Any], bool]
+) -> Callable[..., Any]:
+    """A game's method whose last argument is its luck, which sorts if `sorts(game)` says so."""
 
     @wraps(method)
     def sorting(game: Any, *arguments: Any, **keywords: Any) -> Any:
-        if game._sorts and arguments and isinstance(arguments[-1], Draws):
+        if arguments and isinstance(arguments[-1], Draws) and sorts(game):
             return method(game, *arguments[:-1], _SortedDraws(arguments[-1]))
         return method(game, *arguments, **keywords)
 

@@ -6,25 +6,26 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
-from importlib.metadata import version
 from platform import python_version
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ... import __version__
 from ...common.errors import InputError
 from .. import cache
+from ..origin import origin_of
 from ..teams import Teams
 from . import enumeration
 from .best_play import best_play, payoffs_of, value_of
 from .enumeration import is_far_too_large, list_states
 from .kernels.blocks import blocks_of
 from .kernels.table import OVER, Table
+from .model import Model
 from .outcomes import OutOfMemoryError, UnsolvableError
+from .playouts import agrees_with_rules
+from .survey import survey_of
 from .team_checks import refuse_undeclared_teams
-
-if TYPE_CHECKING:
-    from .game import SimpleGame
 
 CACHE_NAME, CACHE_VERSION, CACHE_BYTES = "simple-game", 2, 2 << 30
 MAX_IN_MEMORY = 3
@@ -42,13 +43,13 @@ class Solution:
         self.payoffs = payoffs_of(self.table, teams, float(tables["cut_off_score"]))
         self._pickled_states = tables["states"]
         self.features: dict[tuple[str, ...], np.ndarray] = {}
-        """Those of every move, once a player has needed them, by their names."""
+        """The features of every move, once a player has needed them, by their names."""
         if states is not None:
             self.states = states
 
     @cached_property
     def states(self) -> list[Any]:
-        """By number. Kernels do without them, so they are read only when they are needed."""
+        """The states by number. Kernels do without them, so they are read only when needed."""
         return pickle.loads(self._pickled_states.data)
 
     @cached_property
@@ -81,52 +82,59 @@ class _Refusal(NamedTuple):
     """False if another try might succeed."""
 
 
-def _tables(game: "SimpleGame", table: Table) -> cache.Tables:
+def _tables(game: Model, table: Table) -> cache.Tables:
     """All of a solution but its states."""
-    from .matches import agrees_with_rules
-
     if not agrees_with_rules(game, table):
         raise UnsolvableError("states that are equal do not always play alike")
     if not len(final_scores := table.scores[table.mover == OVER]):
         raise UnsolvableError("no game of it ever ends")
     refuse_undeclared_teams(game, final_scores)
-    lowest, cut_off = final_scores.min(), game.cut_off_score
+    lowest, cut_off = final_scores.min(), game.game.cut_off_score
     if cut_off is None:
         cut_off = lowest - max(CUT_OFF_SHARE * abs(lowest), 1)
-    teams = game._teams(table.scores.shape[1])
+    teams = game.teams(table.scores.shape[1])
     values, is_best = best_play(table, teams, payoffs_of(table, teams, cut_off))
     found = {"values": values, "is_best": is_best, "cut_off_score": np.array(cut_off, float)}
     return table._asdict() | found
 
 
-def _solve(game: "SimpleGame", seats: int) -> Solution | _Refusal:
+def _solve(game: Model, seats: int) -> Solution | _Refusal:
     listed: list[Any] = []
 
     def compute() -> cache.Tables:
         try:
-            table, listed[:] = list_states(game, seats)
+            table, listed[:] = list_states(game, seats, _how_often(game))
             tables = {**_tables(game, table), "states": _pickled(game, listed)}
         except OutOfMemoryError:
             raise
         except UnsolvableError as reason:
             tables = {"refusal": np.array(str(reason))}
-        if game._dependencies and game._identity != identity_of(game):
-            game._identity = None  # it has read a file that is not in its key
+        if origin_of(game.game).dependencies and identity_of(game) != _identity_now(game):
+            game.findings["identity"] = None  # it has read a file that is not in its key
         return tables
 
     def is_final(tables: cache.Tables) -> bool:
-        return bool(game._identity) and ("refusal" in tables or len(tables["states"]) > 0)
+        return bool(identity_of(game)) and ("refusal" in tables or len(tables["states"]) > 0)
 
     try:
         if (inputs := _inputs(game, seats)) is None:
-            return _read(compute(), game._teams(seats), listed)
+            return _read(compute(), game.teams(seats), listed)
         tables = cache.cached(
             CACHE_NAME, compute, version=CACHE_VERSION, inputs=inputs, is_final=is_final
         )
     except OutOfMemoryError as reason:
         return _Refusal(str(reason), is_lasting=False)
     cache.trim(CACHE_NAME, CACHE_BYTES)
-    return _read(tables, game._teams(seats), listed)
+    return _read(tables, game.teams(seats), listed)
+
+
+def _how_often(game: Model) -> str:
+    if identity_of(game):
+        return "This is done once for these rules."
+    dependencies = origin_of(game.game).dependencies
+    unseen = dependencies and dependencies.unseen_input
+    reason = f"it may get data through `{unseen}`" if unseen else "it may have been changed"
+    return f"The solution is not kept, as {reason}."
 
 
 def _read(tables: cache.Tables, teams: Teams, states: list[Any]) -> Solution | _Refusal:
@@ -135,31 +143,38 @@ def _read(tables: cache.Tables, teams: Teams, states: list[Any]) -> Solution | _
     return Solution(tables, teams, states or None)
 
 
-def _pickled(game: "SimpleGame", states: list[Any]) -> np.ndarray:
+def _pickled(game: Model, states: list[Any]) -> np.ndarray:
     """Empty if the states are not to be saved, or cannot be."""
     with suppress(Exception):  # each kind of object refuses in a way of its own
-        if game._identity:
+        if identity_of(game):
             return np.frombuffer(pickle.dumps(states), np.uint8)
     return np.zeros(0, np.uint8)
 
 
-def identity_of(game: "SimpleGame") -> str | None:
+def identity_of(game: Model) -> str | None:
     """All that the game's solutions depend on. None if that cannot be known, as for an object that
     was built in Python, which may hold settings beside its rules.
     """
-    dependencies = game._dependencies
-    if game._source is None or (dependencies and not dependencies.are_all_known()):
+    if "identity" not in game.findings:
+        game.findings["identity"] = _identity_now(game)
+    return game.findings["identity"]
+
+
+def _identity_now(game: Model) -> str | None:
+    source, reference, dependencies = origin_of(game.game)
+    if source is None or (dependencies and not dependencies.are_all_known()):
         return None
-    game._survey(game._usual_seats())  # in which it reads the files that it needs in play
+    survey_of(game, game.usual_seats())  # in which it reads the files that it needs in play
     # Pickled states name their classes' module, which for a user's file follows from its path.
-    code = game._source, type(game).__module__, game._reference
-    versions = python_version(), version("ludogen"), np.__version__
-    return repr((code, dependencies and dependencies.files(), game.rules, versions))
+    code = source, type(game.game).__module__, reference
+    versions = python_version(), __version__, np.__version__
+    return repr((code, dependencies and dependencies.files(), game.game.rules, versions))
 
 
-def _inputs(game: "SimpleGame", seats: int) -> str | None:
+def _inputs(game: Model, seats: int) -> str | None:
     limits = enumeration.MAX_STATES, enumeration.MAX_OUTCOMES
-    return game._identity and f"{game._identity} {seats} {game._survey(seats).digest} {limits}"
+    identity = identity_of(game)
+    return identity and f"{identity} {seats} {survey_of(game, seats).digest} {limits}"
 
 
 _in_memory: OrderedDict[Hashable, Solution | _Refusal | None] = OrderedDict()
@@ -167,7 +182,7 @@ _in_memory: OrderedDict[Hashable, Solution | _Refusal | None] = OrderedDict()
 _memory_lock, _solving_lock = threading.Lock(), threading.Lock()
 
 
-def _key(game: "SimpleGame", seats: int) -> Hashable:
+def _key(game: Model, seats: int) -> Hashable:
     return _inputs(game, seats) or (game, seats)
 
 
@@ -180,15 +195,15 @@ def _remember(key: Hashable, found: Solution | _Refusal | None) -> None:
             del _in_memory[oldest]
 
 
-def _why_of_another_kind(game: "SimpleGame", seats: int) -> str | None:
-    if game._hides:
+def _why_of_another_kind(game: Model, seats: int) -> str | None:
+    if game.hides:
         return "it hides information"
-    if len(game._teams(seats)) > 2:
+    if len(game.teams(seats)) > 2:
         return "exact play is for one seat or two, or for as many teams"
     return None
 
 
-def _solution_or_refusal(game: "SimpleGame", seats: int) -> Solution | _Refusal:
+def _solution_or_refusal(game: Model, seats: int) -> Solution | _Refusal:
     if reason := _why_of_another_kind(game, seats):
         return _Refusal(reason)
     if (found := _recalled(game, seats)) is None:
@@ -200,11 +215,11 @@ def _solution_or_refusal(game: "SimpleGame", seats: int) -> Solution | _Refusal:
     return found
 
 
-def _recalled(game: "SimpleGame", seats: int) -> Solution | _Refusal | None:
+def _recalled(game: Model, seats: int) -> Solution | _Refusal | None:
     return _in_memory.get(_key(game, seats)) or _in_memory.get((game, seats))
 
 
-def solution_of(game: "SimpleGame", seats: int) -> Solution:
+def solution_of(game: Model, seats: int) -> Solution:
     """Raise InputError, with the reason, if the game cannot be solved."""
     if isinstance(found := _solution_or_refusal(game, seats), Solution):
         return found
@@ -216,23 +231,23 @@ def solution_of(game: "SimpleGame", seats: int) -> Solution:
     )
 
 
-def solution_if_any(game: "SimpleGame", seats: int) -> Solution | None:
+def solution_if_any(game: Model, seats: int) -> Solution | None:
     found = _solution_or_refusal(game, seats)
     return found if isinstance(found, Solution) else None
 
 
-def solution_at_hand(game: "SimpleGame", seats: int) -> Solution | None:
+def solution_at_hand(game: Model, seats: int) -> Solution | None:
     """The solution, if it has been found already."""
     key, inputs = _key(game, seats), _inputs(game, seats)
     if inputs and key not in _in_memory:
         tables = cache.stored(CACHE_NAME, version=CACHE_VERSION, inputs=inputs)
         if key not in _in_memory:
-            _remember(key, _read(tables, game._teams(seats), []) if tables else None)
+            _remember(key, _read(tables, game.teams(seats), []) if tables else None)
     found = _in_memory.get(key)
     return found if isinstance(found, Solution) else None
 
 
-def is_known_unsolvable(game: "SimpleGame", seats: int) -> bool:
+def is_known_unsolvable(game: Model, seats: int) -> bool:
     """Whether that is known without listing any states."""
     return (
         _why_of_another_kind(game, seats) is not None

@@ -9,18 +9,27 @@ import pytest
 
 from ludogen import InputError
 from ludogen.flows import launch_form
+from ludogen.flows.evolve.request import EvolveRequest
+from ludogen.flows.sweep.request import SweepRequest
+from ludogen.flows.tournament.request import TournamentRequest
 from ludogen.orchestration.serving import Serving
+
+
+def read(request_type, allowed=(), **sent):
+    """What the one field that is sent comes to."""
+    serving = Serving(runs=Path("runs"), files=[Path(name).resolve() for name in allowed])
+    return getattr(launch_form.read_form(request_type, sent, serving), *sent)
 
 
 @pytest.mark.parametrize("sent", [2000, "2000", " 2,000 ", "2000.0"])
 def test_a_number_may_come_as_text(sent):
-    assert repr(launch_form.number(int, "games", sent)) == "2000"
+    assert repr(read(TournamentRequest, games=sent)) == "2000"
 
 
 @pytest.mark.parametrize("sent", ["many", "2.5", "1,2"])
 def test_other_text_is_no_whole_number(sent):
     with pytest.raises(InputError, match=r"games cannot be .* a whole number"):
-        launch_form.number(int, "games", sent)
+        read(TournamentRequest, games=sent)
 
 
 @pytest.mark.parametrize(
@@ -34,18 +43,18 @@ def test_other_text_is_no_whole_number(sent):
     ],
 )
 def test_settings_come_as_pairs_or_json(sent):
-    assert launch_form.settings_from(sent) == {"trials": "5,000", "top": "10"}
+    assert read(SweepRequest, settings=sent) == {"trials": "5,000", "top": "10"}
 
 
 def test_a_grid_comes_as_pairs():
-    grid = launch_form.grid_from("top=10, 40 trials=1,000;2,000")
+    grid = read(SweepRequest, grid="top=10, 40 trials=1,000;2,000")
     assert grid == {"top": ["10", "40"], "trials": ["1,000", "2,000"]}
 
 
 @pytest.mark.parametrize(("sent", "cause"), [("5000", "KEY=VALUE"), ("{top: 1}", "Invalid JSON")])
 def test_unreadable_settings_are_refused(sent, cause):
     with pytest.raises(InputError, match=cause):
-        launch_form.settings_from(sent)
+        read(SweepRequest, settings=sent)
 
 
 @pytest.mark.parametrize(
@@ -58,12 +67,21 @@ def test_unreadable_settings_are_refused(sent, cause):
 )
 def test_commas_or_spaces_part_entrants(entrants):
     for sent in (entrants, [",".join(entrants)], *(gap.join(entrants) for gap in (",", ", ", " "))):
-        assert launch_form.entrants_from(sent) == entrants
+        assert read(TournamentRequest, entrants=sent) == entrants
 
 
 def test_a_comma_in_a_secret_or_a_files_name_parts_nothing():
     Path("a,b.csv").touch()
-    assert launch_form.entrants_from("a,b.csv remote:ann:x,y") == ["a,b.csv", "remote:ann:x,y"]
+    assert read(TournamentRequest, ["a,b.csv"], entrants="a,b.csv remote:ann:x,y") == [
+        "a,b.csv",
+        "remote:ann:x,y",
+    ]
+
+
+def test_a_warm_start_loads_only_a_file_that_is_allowed():
+    assert read(EvolveRequest, ["a.csv"], start_from="old, a.csv") == ["old", "a.csv"]
+    with pytest.raises(InputError, match=r"'b\.csv' was not allowed"):
+        read(EvolveRequest, ["a.csv"], start_from="old, b.csv")
 
 
 def test_a_flow_runs_name_names_the_run():

@@ -12,10 +12,13 @@ SERVED = "ludogen.flows.deployments.evolve"
 @pytest.fixture
 def prepared(tmp_path):
     """Makes a prefect.db with these flows, and returns the database that a server would use."""
+    from alembic.script import ScriptDirectory
+
     from ludogen.app.serve import server_database
 
-    newest, older, *_ = server_database._migrations().walk_revisions()
-    revisions = {"current": newest.revision, "older": older.revision, "newer": "f00d"}
+    versions = server_database.AioSqliteORMConfiguration().versions_dir
+    newest, older, *_ = ScriptDirectory(versions, version_locations=[versions]).walk_revisions()
+    revisions = {"current": newest.revision, "older": older.revision, "newer": "f00df00df00d"}
     default = tmp_path / "prefect/prefect.db"
     default.parent.mkdir()
 
@@ -42,6 +45,7 @@ def prepared(tmp_path):
     [
         ("current", {"evolve": SERVED, "invoices": "invoices.py:send"}),
         ("older", {"evolve": SERVED}),
+        ("current", {"evolve": SERVED}),
     ],
 )
 def test_history_is_copied_without_the_users_flows(schema, flows, prepared):
@@ -58,5 +62,8 @@ def test_a_foreign_or_newer_database_is_not_copied(schema, flows, prepared):
     assert not prefect_database().exists()
 
 
-def test_a_database_that_only_serve_has_used_stays_in_use(prepared):
-    assert prepared("current", {"evolve": SERVED}).name == "prefect.db"
+def test_the_history_of_every_job_is_kept(prepared):
+    prepared("current", dict.fromkeys(["playtest", "sweep-nets", "nodes", "invoices"]))
+    with closing(sqlite3.connect(prefect_database())) as database:
+        kept = {name for (name,) in database.execute("SELECT name FROM flow")}
+    assert kept == {"playtest", "sweep-nets", "nodes"}

@@ -164,10 +164,11 @@ class Game(ludogen.SimpleGame):
 """
 PLAY = """
 import logging, ludogen, sys
+from ludogen.games.abilities import Breeding, Recording
 logging.basicConfig(level="INFO", stream=sys.stdout)
 game = ludogen.load_game("sets.py:Game")
 print([ludogen.match(game, name, games=50).mean_score for name in ("random", "greedy", "perfect")])
-print(game._behaviour(1), game._problem().genes.labels)
+print(Recording.of(game).behaviour(1), Breeding.of(game).problem().genes.labels)
 """
 
 

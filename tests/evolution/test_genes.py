@@ -47,8 +47,8 @@ def test_an_ordering_swaps_only_within_its_step_even_at_the_ends(place):
 @pytest.mark.parametrize("genes", KINDS)
 def test_diversity_runs_from_all_alike_to_random(genes):
     genomes = genes.sample(np.random.default_rng(0), 4000)
-    assert genes._summarise(genomes)[1] == pytest.approx(1, abs=0.02)
-    assert genes._summarise(genomes[[0] * 10])[1] == pytest.approx(0, abs=1e-6)
+    assert genes.summarise(genomes)[1] == pytest.approx(1, abs=0.02)
+    assert genes.summarise(genomes[[0] * 10])[1] == pytest.approx(0, abs=1e-6)
 
 
 @pytest.mark.parametrize("share", [0, 0.002, 0.1, 0.5, 1])

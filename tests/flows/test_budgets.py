@@ -68,9 +68,9 @@ def test_any_budget_is_nearly_spent_and_never_passed(recipe, problem, power, fix
     budget = int(10**power)
     fitted = new_recipe(recipe, load_problem(problem), {"budget": budget} | fixed)
     assert all(getattr(fitted, name) == value for name, value in fixed.items())
-    assert fitted._total_trials(fitted.generations) <= budget
+    assert fitted.total_trials(fitted.generations) <= budget
     if fitted.trials > 1:
-        assert fitted._total_trials(fitted.generations) > 0.95 * budget
+        assert fitted.total_trials(fitted.generations) > 0.95 * budget
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,9 @@ def test_a_plan_crosses_its_variants_with_its_grid(cli, tmp_path):
     assert "seeing, elites=1" in reply.out
     counts = ludogen.sql("SELECT problem, count(*) FROM runs GROUP BY 1 ORDER BY 1")
     assert counts.rows() == [("farkle-table", 4), ("farkle-turn", 4)]
-    assert "trials was 200" in cli("sweep", "--plan", "plan.toml", "--name", "p").refusal
+    changed = cli("sweep", "--plan", "plan.toml", "--name", "p", "--set", "top=5")
+    assert "trials was 200" in changed.refusal
+    assert "plan of sweep p again" in cli("sweep", "--name", "p").refusal
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 
 import ludogen
 from ludogen.games import farkle
+from ludogen.games.abilities import FastMatches
 from ludogen.games.catalog import GAMES
 from ludogen.games.playing import game_seeds, play_games, referee, rotations, steps
 
@@ -38,7 +39,7 @@ def test_the_kernel_plays_the_referees_games(name, rules, players):
     game, games = ludogen.load_game(name, rules), 6 if name == "kingdomino" else 30
     seated = [game.player(player) for player in players]
     lineups, seeds = rotations(len(players), 0, games), game_seeds(1, "test", 0, games)
-    results = game._play_compiled(seated, lineups, seeds)
+    results = FastMatches.of(game).play_compiled(seated, lineups, seeds)
     for lineup, seed, scores, wins in zip(lineups, seeds, *results, strict=True):
         expected = referee(game, [seated[n] for n in lineup], int(seed))
         assert tuple(scores) == expected.scores

@@ -42,7 +42,7 @@ PEDIGREE = [
 
 def store(name, generations, values):
     with write_run(Run(name)) as writer:
-        writer.add_tables({"genes": GENES._table, "alleles": GENES._allele_table})
+        writer.add_tables({"genes": GENES.gene_table, "alleles": GENES.allele_table})
         writer.create(Manifest(problem="looks", seed=0, optimum=10.0))
         writer.start({})
         for number, (rows, value) in enumerate(zip(generations, values, strict=True)):
@@ -52,7 +52,7 @@ def store(name, generations, values):
             ]
             genes = GENES.check([list(map(int, r[4])) for r in rows])
             sources = pl.Series([list(map(int, r[5])) for r in rows], dtype=pl.Array(pl.UInt8, 3))
-            traits, diversity = GENES._summarise(genes)
+            traits, diversity = GENES.summarise(genes)
             tables = {"players": pl.DataFrame(players, PLAYERS, orient="row")}
             summary = {
                 "generation": number,

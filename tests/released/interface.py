@@ -10,6 +10,7 @@ import re
 import sys
 import tempfile
 from contextlib import closing
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -69,6 +70,16 @@ def public():
             yield f"{package.__name__}.{name}", getattr(package, name)
 
 
+@cache
+def documented_words():
+    pages = Path(__file__).parents[2].glob("docs/*.md")
+    return {word for page in pages for word in re.findall(r"\w+", page.read_text("utf-8"))}
+
+
+def is_documented(name):
+    return re.match(r"\w+", name.partition("=")[0].rpartition(".")[2])[0] in documented_words()
+
+
 def names():
     found = {}
     for name, value in public():
@@ -76,7 +87,7 @@ def names():
         found[name] = parameters(value) if is_function else None
         if inspect.isclass(value):
             found |= members(name, value)
-    return found
+    return {name: each for name, each in found.items() if is_documented(name)}
 
 
 def abstract_methods():

@@ -14,6 +14,7 @@ from pathlib import Path
 import ludogen
 from ludogen.app.arena.database import Database, Record
 from ludogen.app.arena.table import Table
+from ludogen.games.abilities import Recording
 
 OWN_PROBLEM = f"{Path(__file__).parents[1]}/fixtures/release-1/blend.py:Blend"
 SECOND = f"{Path(__file__).parents[1]}/fixtures/release-2"
@@ -67,7 +68,9 @@ def store_arena_games(path):
             seats = [{"kind": "person", "name": "A", "player": None, "move_seconds": None}] * 2
             stored = game.rules.model_dump(mode="json")
             record = Record(game.name, game.name, stored, seats, bytes(32))
-            database.add_game(record := record._replace(behaviour=game._behaviour(2)), over=False)
+            database.add_game(
+                record := record._replace(behaviour=Recording.of(game).behaviour(2)), over=False
+            )
             table = Table(record, game, [])
             for ply in range(10):
                 table.play(table.to_move, ply, game.legal_moves(table.state)[-1], database)

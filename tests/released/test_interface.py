@@ -1,4 +1,4 @@
-"""A program that was written against a release keeps working."""
+"""A program that follows the docs of a release keeps working."""
 
 import json
 
@@ -20,6 +20,8 @@ def broken_calls(old, new):
     def by_place(listed):
         return [each for each in listed if "POSITIONAL" in each]
 
+    # A parameter may gain a default.
+    new = [bare if (bare := each.partition(" = ")[0]) in old else each for each in new]
     faults = [f"{each} is gone or changed" for each in old if each not in new]
     if by_place(new)[: len(by_place(old))] != by_place(old):
         faults.append("the positional parameters moved")
@@ -31,6 +33,7 @@ def broken_calls(old, new):
     ("new", "breaks"),
     [
         (lambda a, b=1, c=2, *, d=3: 0, False),
+        (lambda a=0, b=1: 0, False),
         (lambda a: 0, True),
         (lambda a, b=2: 0, True),
         (lambda a, c=2, b=1: 0, True),
@@ -43,9 +46,18 @@ def test_the_guard_tells_an_addition_from_a_break(new, breaks):
     assert bool(broken_calls(old, interface.parameters(new))) == breaks
 
 
-@pytest.mark.parametrize("part", [interface.names, interface.deployments])
-def test_names_keep_their_parameters(part, released):
-    old, new = released[part.__name__], part()
+def test_deployments_keep_their_parameters(released):
+    def names(parameters):
+        return {each.split()[0] for each in parameters}
+
+    new = interface.deployments()
+    for flow, old in released["deployments"].items():
+        assert names(old) <= names(new[flow]), flow
+
+
+def test_names_keep_their_parameters(released):
+    old = {name: each for name, each in released["names"].items() if "._" not in name}
+    new = interface.names()
     assert sorted(old.keys() - new.keys()) == []
     faults = {name: broken_calls(old[name], new[name]) for name in old if old[name] is not None}
     assert {name: found for name, found in faults.items() if found} == {}

@@ -12,7 +12,6 @@ import numpy as np
 from ...compiling import as_int64, inline, kernel, routine
 from ...luck import below
 from ..cards import DECK_SIZE, N_RANKS
-from ..features import PLAY_FEATURES
 from ..rules import HAND_SIZE
 from .master_discards import master_discards
 from .master_pegging import master_plays
@@ -20,6 +19,7 @@ from .master_tables import RECORD
 from .pegging import PeggingState, face_at, is_playable, play_points
 from .pegging_heuristic import heuristic_play_value
 from .pegging_search import WIN_BONUS, search_plays
+from .play_features import PLAY_FEATURES
 from .tables import (
     N_CUTS,
     N_KEEP_KINDS,

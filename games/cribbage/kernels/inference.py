@@ -37,7 +37,7 @@ SHARPNESS = 1.5
 WHIM = 0.03
 """Added to the chance of any play, since an opponent need not think as the model does."""
 UNKNOWN_PLAY = -1
-"""In place of `own_played`, if the order of the earlier cards is not known."""
+"""Stands for `own_played` if the order of the earlier cards is not known."""
 
 
 @inline

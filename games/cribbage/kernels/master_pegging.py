@@ -9,19 +9,16 @@ from typing import Any
 import numpy as np
 
 from ...compiling import inline, kernel, routine
-from ..rules import HAND_SIZE, MAX_COUNT
+from ..rules import HAND_SIZE
 from .inference import likely_hands
 from .master_discards import TIE_BREAK
 from .master_tables import SHOW_POINTS, within_table
 from .pegging import (
     KING,
     PeggingState,
-    can_play,
+    after_play,
     face_at,
     is_playable,
-    pips,
-    play_points,
-    with_face,
     with_place_emptied,
 )
 from .pegging_search import ORDERS, opponents_place, other_show
@@ -72,13 +69,8 @@ def _play_out(state: PeggingState, order: np.ndarray, other_hand: int) -> tuple[
             face, other_hand = face_at(other_hand, place), with_place_emptied(other_hand, place)
             first_reply = face if step == 1 and not first_reply else first_reply
             second_reply = face if step == 2 and not second_reply else second_reply
-        points = play_points(pile, count, face)
-        pile, count = with_face(pile, face), count + pips(face)
         movers_hand, waiting_hand = (hand, other_hand) if our_turn else (other_hand, hand)
-        turn_passes = can_play(waiting_hand, count)
-        if not turn_passes and not can_play(movers_hand, count):
-            points += count < MAX_COUNT  # for the go, or the last card
-            pile, count, turn_passes = 0, 0, waiting_hand > 0
+        points, pile, count, turn_passes = after_play(pile, count, face, movers_hand, waiting_hand)
         gained, given = gained + points * our_turn, given + points * (not our_turn)
         our_turn = our_turn != turn_passes
     return gained, given, first_reply, second_reply

@@ -157,3 +157,20 @@ def play_points(pile: int, count: int, face: int) -> int:
         if length >= MIN_RUN and high - low + 1 == length:
             run = length
     return points + run
+
+
+@inline
+def after_play(
+    pile: int, count: int, face: int, movers_hand: int, waiting_hand: int
+) -> tuple[int, int, int, bool]:
+    """A card's points, the pile and count that follow, and whether the turn passes.
+
+    `movers_hand` is without the card. If neither hand can go on, the count begins again.
+    """
+    points = play_points(pile, count, face)
+    pile, count = with_face(pile, face), count + pips(face)
+    turn_passes = can_play(waiting_hand, count)
+    if not turn_passes and not can_play(movers_hand, count):
+        points += count < MAX_COUNT  # for the go, or the last card
+        pile, count, turn_passes = 0, 0, waiting_hand > 0
+    return points, pile, count, turn_passes

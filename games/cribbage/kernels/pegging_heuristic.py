@@ -4,7 +4,6 @@ import numpy as np
 
 from ...compiling import inline, routine
 from ..cards import MAX_PIPS
-from ..features import PLAY_FEATURES
 from ..rules import MAX_COUNT
 from .pegging import (
     PeggingState,
@@ -19,6 +18,7 @@ from .pegging import (
     unseen_copies,
     with_place_emptied,
 )
+from .play_features import PLAY_FEATURES
 
 # Each feature's place among the weights.
 _POINTS = PLAY_FEATURES.index("points scored")

@@ -16,8 +16,8 @@ from .pegging import (
     FIELD_BITS,
     KING,
     PeggingState,
+    after_play,
     after_seeing,
-    can_play,
     could_join_in_run,
     face_at,
     four_faces,
@@ -96,13 +96,8 @@ def _play_out(state: PeggingState, order: np.ndarray, other_hand: int, show: int
         else:
             place = opponents_place(other_hand, pile, count)
             face, other_hand = face_at(other_hand, place), with_place_emptied(other_hand, place)
-        points = play_points(pile, count, face)
-        pile, count = with_face(pile, face), count + pips(face)
         movers_hand, waiting_hand = (hand, other_hand) if our_turn else (other_hand, hand)
-        turn_passes = can_play(waiting_hand, count)
-        if not turn_passes and not can_play(movers_hand, count):
-            points += count < MAX_COUNT  # for the go, or the last card
-            pile, count, turn_passes = 0, 0, waiting_hand > 0
+        points, pile, count, turn_passes = after_play(pile, count, face, movers_hand, waiting_hand)
         gained, given = gained + points * our_turn, given + points * (not our_turn)
         if gained >= state.needed or given >= state.other_needed:
             return gained - given + (WIN_BONUS if our_turn else -WIN_BONUS)

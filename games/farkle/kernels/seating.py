@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...learning.nets import MAX_WIDTH
-from ..game_solver import win_chances_of
 from ..rules import MAX_TURNS
 from .move_table import DICE_AXIS, MoveTable
+from .solved_game import win_chances_of
 from .turn_state import KernelRules, kernel_rules_of
 from .win_chances import WinChances, unsolved
 

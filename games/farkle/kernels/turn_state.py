@@ -60,7 +60,7 @@ def kernel_rules_of(move_table: MoveTable) -> KernelRules:
 
 
 def standing_of(view: View) -> Standing:
-    seats, mover = len(view.scores), view._mover
+    seats, mover = len(view.scores), view.mover
     others = [(view.scores[seat], view.on_board[seat]) for seat in range(seats) if seat != mover]
     _, leader_on_board = max(others)
     return Standing(

@@ -14,11 +14,11 @@ import numpy as np
 from ....common.threads import thread_count
 from ...compiling import as_int64, kernel, routine
 from ..dice import ALL_DICE
-from ..game_solver import win_chances_of
 from .choosing import Decision, choose
 from .game_solver import BLOCK
 from .move_table import DICE_AXIS, MoveArrays, MoveTable, decode_move
 from .seating import PackedPlayer, PlayerKind, Seating, TurnCache, seating_of, turn_cache_for
+from .solved_game import win_chances_of
 from .turn_state import TurnState, kernel_rules_of
 from .valued_turns import heuristic_turns, perfect_turns, state_at
 from .win_chances import RollClasses, roll_classes_of, rolling_at_top
@@ -55,7 +55,7 @@ class _Follower:
     """Finds one player's `Turns`, in the quickest way that suits its kind."""
 
     def __init__(self, move_table: MoveTable, player: PackedPlayer, totals: int) -> None:
-        self._move_table, self._player, self._totals = move_table, player, totals
+        self.move_table, self._player, self._totals = move_table, player, totals
         if player.kind == PlayerKind.PERFECT:
             self._chances = win_chances_of(move_table.rules)
         elif player.kind == PlayerKind.HEURISTIC:
@@ -74,7 +74,7 @@ class _Follower:
     @cached_property
     def _by_own_score(self) -> Turns:
         """Until the final round, a table takes no notice of the other's score."""
-        own = np.arange(self._move_table.steps(self._move_table.rules.target))
+        own = np.arange(self.move_table.steps(self.move_table.rules.target))
         return self._followed(own, np.zeros_like(own), np.full(len(own), NEGLIGIBLE))
 
     def _followed(self, own: np.ndarray, other: np.ndarray, cutoffs: np.ndarray) -> Turns:
@@ -82,7 +82,7 @@ class _Follower:
         if self._player.kind == PlayerKind.PERFECT:
             perfect_turns(self._chances, own, other, cutoffs, *turns)
         elif self._player.kind == PlayerKind.HEURISTIC:
-            rules, genes = kernel_rules_of(self._move_table), self._player.parameters
+            rules, genes = kernel_rules_of(self.move_table), self._player.parameters
             heuristic_turns(self._classes, rules, genes, own, other, cutoffs, *turns)
         else:
             _chosen_turns(self._match, own, other, cutoffs, *turns)

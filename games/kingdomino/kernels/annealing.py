@@ -9,7 +9,7 @@ from .kingdom import POINTS, clear
 from .tiling import HORIZONTAL, TILING_WORDS, VERTICAL, lay, unreachable_squares
 
 START_TEMPERATURE = 0.35
-"""In points, for each domino of the hand."""
+"""The first temperature, in points for each domino of the hand."""
 COOLING = 0.2
 """The last temperature as a share of the first."""
 UNREACHABLE_PENALTY = 0.5

@@ -30,15 +30,15 @@ LINE_BYTES = 64
 
 
 class Policies(NamedTuple):
-    """By player: its share of random moves, and what it goes by otherwise."""
+    """Each player's share of random moves, and what it goes by otherwise."""
 
     slip: np.ndarray
     is_perfect: np.ndarray
     weights: np.ndarray
     is_best: np.ndarray
-    """By move."""
+    """Whether each move is among the best."""
     features: np.ndarray
-    """As [move, feature]."""
+    """The features, as [move, feature]."""
 
 
 @inline

@@ -24,4 +24,4 @@ class Table(NamedTuple):
     bounds: np.ndarray
     """Where each begins if they are laid end to end, and then infinity."""
     scores: np.ndarray
-    """As [state, seat], where the game has ended."""
+    """The scores as [state, seat], where the game has ended."""

@@ -19,7 +19,7 @@ class Backup(NamedTuple):
     aim: np.ndarray
     """By state: MAXIMISE, MINIMISE, or AVERAGE over moves that are equally likely."""
     is_allowed: np.ndarray
-    """By move."""
+    """Whether each move may be chosen."""
     discount: float
     """What each move multiplies the value by."""
     settled: float

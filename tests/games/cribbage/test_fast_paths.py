@@ -5,6 +5,7 @@ import pytest
 
 import ludogen
 from ludogen.games import cribbage
+from ludogen.games.abilities import FastMatches
 from ludogen.games.cribbage.learning import DiscardSettings, DiscardTrainer
 from ludogen.games.playing import game_seeds, play_games, referee, rotations
 
@@ -28,9 +29,9 @@ OFF, ON = HouseRules(target=31), HouseRules(target=31, muggins=True)
 def test_the_kernel_plays_only_while_the_new_rule_is_off():
     standard, off, on = map(cribbage.Cribbage, ({"target": 31}, OFF, ON))
     players = [standard.player("random")] * 2
-    expected = standard._play_compiled(players, LINEUPS, SEEDS)
-    assert np.array_equal(off._play_compiled(players, LINEUPS, SEEDS).scores, expected.scores)
-    assert on._play_compiled(players, LINEUPS, SEEDS) is None
+    expected = FastMatches.of(standard).play_compiled(players, LINEUPS, SEEDS)
+    assert np.array_equal(off.play_compiled(players, LINEUPS, SEEDS).scores, expected.scores)
+    assert on.play_compiled(players, LINEUPS, SEEDS) is None
     refereed = [list(referee(on, players, int(seed)).scores) for seed in SEEDS]
     assert play_games(on, players, LINEUPS, SEEDS).scores.tolist() == refereed
 

@@ -56,8 +56,8 @@ def test_a_new_rule_is_refused_by_name_only_when_it_is_on(path):
 def test_under_a_new_rule_the_referee_plays_the_matches(names):
     off, on = farkle.Farkle(OFF), farkle.Farkle(ON)
     games = [on.player(name) for name in names], rotations(2, 0, 10), game_seeds(1, "test", 0, 10)
-    assert on._play_compiled(*games) is None
-    assert np.array_equal(play_games(on, *games).scores, off._play_compiled(*games).scores)
+    assert on.play_compiled(*games) is None
+    assert np.array_equal(play_games(on, *games).scores, off.play_compiled(*games).scores)
 
 
 def test_under_a_new_rule_the_referee_scores_a_generation(monkeypatch):

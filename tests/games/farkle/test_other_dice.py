@@ -63,7 +63,7 @@ def test_scores(dice, rules, points):
 def brute_force(rules, seat):
     """By dice left: each roll's chance and (points, dice left), with wilds tried as each face."""
     rules = load_rules(rules)
-    plain, hand = load_rules(rules.model_dump() | {"loaded": []}), rules._hand(seat)
+    plain, hand = load_rules(rules.model_dump() | {"loaded": []}), rules.hand_of(seat)
     sets = {dice: points for dice, points in farkle.scoring._sets(plain) if points}
 
     @cache

@@ -118,7 +118,7 @@ def test_a_linear_player_makes_the_move_that_its_genes_value_most():
         kept, left = total + keeps_of(roll, problem.rules)[move.keep], dice_left(roll, move.keep)
         return kept if move.action == "bank" else genome[left - 1] + genome[left + 5] * kept
 
-    for roll in problem._move_table.rolls:
+    for roll in problem.move_table.rolls:
         for total in (0, 200, 1000):
             best = max(worth(roll, total, m) for m in legal_moves(roll, total, problem.rules, 330))
             assert worth(roll, total, player.look_up(roll, total)) == pytest.approx(best)

@@ -11,7 +11,7 @@ from ludogen.games import farkle
 from ludogen.games.contest import GameContest
 from ludogen.games.farkle import advisers
 from ludogen.games.farkle.dice import chance, rolls
-from ludogen.games.farkle.game_solver import win_chances_of
+from ludogen.games.farkle.kernels.solved_game import win_chances_of
 from ludogen.games.farkle.scoring import keeps_of
 from ludogen.games.playing import steps
 

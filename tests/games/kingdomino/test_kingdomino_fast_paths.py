@@ -5,6 +5,7 @@ import pytest
 
 import ludogen
 from ludogen.common.errors import InputError
+from ludogen.games.abilities import FastMatches
 from ludogen.games.kingdomino import BoardProblem, DraftProblem, Kingdomino, Rules, solver
 from ludogen.games.kingdomino.learning import ValueSettings, ValueTrainer
 from ludogen.games.playing import game_seeds, play_games, referee, rotations
@@ -61,9 +62,9 @@ def test_the_optimum_is_found_with_a_new_rule_at_its_default():
 def test_matches_go_through_the_referee_once_a_new_rule_is_on():
     game = Kingdomino(GiantRules())
     players = [game.player("random")] * 2
-    assert game._play_compiled(players, LINEUPS, SEEDS) is not None
+    assert FastMatches.of(game).play_compiled(players, LINEUPS, SEEDS) is not None
 
     game = Kingdomino(GiantRules(giants=True))
-    assert game._play_compiled(players, LINEUPS, SEEDS) is None
+    assert FastMatches.of(game).play_compiled(players, LINEUPS, SEEDS) is None
     refereed = [list(referee(game, players, int(seed)).scores) for seed in SEEDS]
     assert play_games(game, players, LINEUPS, SEEDS).scores.tolist() == refereed

@@ -138,7 +138,7 @@ class Wide(ludogen.SimpleGame):
     def apply(self, s, move, luck): return s[0] + 1, (s[1] + move + luck.roll(2)) % 3
     def scores(self, s): return s[1], 1
 ludogen.match(Wide, "random", "random", games=2)
-ludogen.load_game(Wide)._behaviour(2)
+ludogen.games.abilities.Recording.of(ludogen.load_game(Wide)).behaviour(2)
 # Not getrusage, whose peak begins at that of the process that started this one.
 print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024)
 """

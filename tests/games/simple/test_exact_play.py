@@ -5,10 +5,12 @@ from support import CANT_STOP, PIG, WHIST
 
 import ludogen
 from ludogen.common.user_code import file_of
+from ludogen.games.game import usual_seats
 from ludogen.games.playing import game_seeds, play_games, referee, rotations
 from ludogen.games.simple import enumeration, solution
-from ludogen.games.simple.matches import through_rules
+from ludogen.games.simple.model import model_of
 from ludogen.games.simple.players import WeightsPlayer
+from ludogen.games.simple.playouts import through_rules
 
 HOLD_AT_20 = {"rolling": 19.5, "stake": -1, "lead": 0, "final race": 0}
 
@@ -48,12 +50,12 @@ def test_perfect_play_cashes_a_lead_that_passing_would_keep():
 )
 def test_the_kernel_plays_the_same_games_as_the_rules(name, rules):
     game = ludogen.load_game(name, rules)
-    seats, perfect = game._usual_seats(), game.player("perfect")
+    seats, perfect = usual_seats(game), game.player("perfect")
     weights = {"pig": HOLD_AT_20, "shut-the-box": {"tiles": -1, "highest": 0}}.get(game.name, {})
     for one in (game.player("random"), perfect, WeightsPlayer(game, weights, slip=0.2)):
         players = [one, perfect][:seats]
         lineups, seeds = rotations(seats, 0, 300), game_seeds(1, "test", 0, 300)
-        scores, _ = through_rules(game, players, lineups, seeds)
+        scores, _ = through_rules(model_of(game), players, lineups, seeds)
         assert len(np.unique(scores, axis=0)) > 1
         assert np.array_equal(play_games(game, players, lineups, seeds).scores, scores)
 

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import ludogen
+from ludogen.games.simple.model import model_of
+from ludogen.games.simple.scoring import cut_off_scores
 
 TABLES = [
     [(0,)],
@@ -116,12 +118,12 @@ def minimax_of_plans(game, fixed, unfinished):
 
 def check_game(seed):
     game = Graph(seed)
-    game._is_vetted = True  # random play goes round its loops for a long time
+    model_of(game).is_vetted = True  # random play goes round its loops for a long time
     solved = ludogen.solve(game, seats=game.seats, player="perfect")
     states = reachable(game)
     unfinished = 0.5
     if len(game.teams) == 1:
-        unfinished = game._cut_off_scores(game.seats)[0]
+        unfinished = cut_off_scores(model_of(game), game.seats)[0]
         assert unfinished < min(game.scores(s)[0] for s in states if game.to_move(s) is None)
     near = {"rel": 1e-12, "abs": 1e-9 if len(game.teams) == 2 else 1e-21}
 

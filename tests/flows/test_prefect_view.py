@@ -36,7 +36,7 @@ class Server:
 
 @pytest.fixture
 def watched(monkeypatch):
-    monkeypatch.setattr(prefect_reporter, "RETRY_SECONDS", 0.001)
+    monkeypatch.setattr("ludogen.orchestration.access.RETRY_SECONDS", 0.001)
     server, reporter = Server(), Reporter()
     view = PrefectView(Watcher(), reporter)
     view._subflows, view._show_progress = server, server.progress.append
