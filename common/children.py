@@ -50,7 +50,10 @@ class Child:
         return self.process.poll() is None
 
     def call(self, function: Callable[..., Any] | str, *arguments: Any) -> Any:
-        """What the function returns or raises there. It may be named as `module:function`."""
+        """What the function returns there. It may be named as `module:function`.
+
+        An error there is raised here. One that is not Ludogen's own comes as a LudogenError.
+        """
         assert self.process.stdin and self.process.stdout
         message = self._path, pickle.dumps((function, arguments))
         with self._lock:
@@ -61,7 +64,7 @@ class Child:
             except (OSError, ValueError, EOFError, pickle.UnpicklingError):
                 self.process.kill()
                 self.process.wait()
-                raise ChildDiedError("A child process was killed.") from None
+                raise ChildDiedError("Its process ended before it could answer.") from None
             except BaseException:
                 self.process.kill()  # or the next call would read this one's reply
                 raise

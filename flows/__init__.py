@@ -1,1 +1,1 @@
-"""The loop and its Prefect flows: wiring only. Internal."""
+"""The jobs, each in a folder. The Prefect flows are in `deployments.py` and `prefect_run.py`."""

@@ -43,8 +43,7 @@ class Job(Generic[Asked, Planned, Result]):
     """Writes nothing. Raises InputError if the request is bad, or does not fit its stored run."""
     run: Callable[[Planned], Result]
 
-    def do(self, request: Asked) -> Result:
-        """Plan the request, and carry it out in this process."""
+    def plan_and_run(self, request: Asked) -> Result:
         return self.run(self.plan(request))
 
     def function(self) -> Callable[..., Result]:
@@ -53,7 +52,7 @@ class Job(Generic[Asked, Planned, Result]):
 
         def do_job(*args: Any, **kwargs: Any) -> Result:
             given = vars(do_job)["__signature__"].bind(*args, **kwargs).arguments
-            return self.do(self.request(**given))
+            return self.plan_and_run(self.request(**given))
 
         return with_signature(
             do_job,

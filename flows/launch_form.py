@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -22,7 +23,7 @@ from .request import Kind, Request, as_argument, with_help, with_signature
 
 Asked = TypeVar("Asked", bound=Request)
 
-_BEFORE_A_KEY = re.compile(r"[\s,;]+(?=[\w-]+\s*=)")
+_BEFORE_A_KEY = re.compile(r"[\s,;]+(?=[\w.-]+\s*=)")
 _BETWEEN_ENTRANTS = re.compile(r",(?!\s*[\w-]+\s*=|\d[\d.]*(?:,|$))")
 """Not the commas in `threshold:points=1,000,dice=2`."""
 _REMOTE_WITH_SECRET = re.compile(r"remote:[^,:]*:", re.IGNORECASE)
@@ -81,6 +82,7 @@ _INPUTS = {
     Kind.WHOLE: _Input(int | str | None, partial(_number, read_whole)),
     Kind.REAL: _Input(float | str | None, partial(_number, read_real)),
     Kind.SWITCH: _Input(bool, lambda _, value: value),
+    Kind.PATH: _Input(str | None, lambda _, value: Path(value)),
     Kind.NAMES: _Input(str | list[str] | None, _names, " Part several with commas."),
     Kind.SEEDS: _Input(str | int | list[int | str] | None, _seeds),
     Kind.SETTINGS: _Input(str | dict[str, Any] | None, partial(_mapping, read_settings), _SEVERAL),

@@ -92,7 +92,7 @@ class Request:
         values = ((each, getattr(self, each.name)) for each in declared)
         return {each.name: value for each, value in values if value != each.default}
 
-    def completed(self, stored: Mapping[str, Any]) -> Self:
+    def filled_from(self, stored: Mapping[str, Any]) -> Self:
         """This request, with a stored run's values for whatever it leaves out.
 
         No file is ever read on a run's word. So an error may stand in place of a value, to be

@@ -49,7 +49,7 @@ def find_run(
 
 
 def stored_game(run: Run, asked: GameLike | None) -> dict[str, Any]:
-    """The `game`, `rules` and `seed` of a run that played games, for `Request.completed`."""
+    """The `game`, `rules` and `seed` of a run that played games, for `Request.filled_from`."""
     stored = run.manifest
     name, values = stored.problem, {"game": stored.problem, "seed": stored.seed}
     if not (name in GAMES or as_name(name) in installed_games() or is_openspiel(name)):

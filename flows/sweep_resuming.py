@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from pydantic_core import to_jsonable_python
+
 from ..common.errors import InputError
+from ..common.settings import with_plain_keys
 from ..common.user_code import file_named
 from ..store.run import Run, store_folder, with_manifests
 from ..store.sweeps import SweepRecord, stored_sweep
@@ -32,29 +35,28 @@ class SweepPlan(Generic[Asked, Planned]):
         return [plan.run for plan in self.plans]
 
     def store_options(self) -> None:
-        request, given = self.request, self.request.given(local=False)
-        options = {
-            each.name: None if each.about.loads and file_named(value) else _as_data(value)
-            for each in request.parameters()
-            if (value := given.get(each.name)) is not None
-            if each.name not in _FOR_ONE_START
-        }
+        request, options, withheld = self.request, {}, []
+        loading = {each.name for each in request.parameters() if each.about.loads}
+        for key, value in request.given(local=False).items():
+            if not _is_plain_data(value) or (key in loading and file_named(value)):
+                withheld.append(key)
+            elif key not in _FOR_ONE_START:
+                options[key] = to_jsonable_python(value)
         runs = [plan.name for plan in self.plans]
-        record = SweepRecord(job=type(request).__name__, options=options, runs=runs)
-        record.save(self.name, request.runs)
+        job = type(request).__name__
+        SweepRecord(job=job, options=options, withheld=withheld, runs=runs).save(
+            self.name, request.runs
+        )
 
 
-def _as_data(value: Any) -> Any:
-    """The value as JSON data. None if any part of it is an object, or names a file."""
+def _is_plain_data(value: Any, may_name_a_file: bool = False) -> bool:
+    """Whether JSON can hold the value, and no part of it names a file."""
     if isinstance(value, Mapping):
-        data = {key: _as_data(each) for key, each in value.items()}
-        named = [data[key] for key in _MAY_NAME_FILES if key in data]
-        names = [name for each in named for name in (each if isinstance(each, list) else [each])]
-        return None if None in data.values() or any(map(file_named, names)) else data
+        return all(_is_plain_data(each, key in _MAY_NAME_FILES) for key, each in value.items())
     if isinstance(value, list | tuple | range):
-        items = list(map(_as_data, value))
-        return None if None in items else items
-    return value if isinstance(value, str | int | float) else None
+        return all(_is_plain_data(each, may_name_a_file) for each in value)
+    is_scalar = isinstance(value, str | int | float | None)
+    return is_scalar and not (may_name_a_file and file_named(value))
 
 
 def with_stored_options(request: Asked) -> Asked:
@@ -64,7 +66,6 @@ def with_stored_options(request: Asked) -> Asked:
     if request.name is None:
         return request
     name = sweep_name(request.name, None, {})
-    has_variants = bool(request.grid or request.plan)
     if (record := stored_sweep(name, request.runs)) is None:
         is_name_alone = request.given(local=False).keys() <= {*_FOR_ONE_START}
         if is_name_alone and _has_other_variants(name, request):
@@ -72,13 +73,19 @@ def with_stored_options(request: Asked) -> Asked:
         return request
     if record.job != type(request).__name__:
         raise InputError(f"{name} is another kind of sweep. Pick another --name.")
-    declared, options = {each.name for each in request.parameters()}, {}
-    for key, value in record.options.items():
-        # A plan and a grid describe the variants together, so they are replaced together.
-        if key in declared and not (has_variants and key in ("grid", "plan")):
-            again = InputError(f"Give the {key} of sweep {name} again: no file is read from a run.")
-            options[key] = again if value is None else value
-    return request.completed(options)
+    options: dict[str, Any] = record.options | {
+        key: InputError(f"Give the {key} of sweep {name} again: no file is read from a run.")
+        for key in record.withheld
+    }
+    if request.grid or request.plan:  # these describe the variants together, so both are replaced
+        options = {key: value for key, value in options.items() if key not in ("grid", "plan")}
+    # A setting or a rule that is given leaves the other stored ones as they are.
+    merged = {
+        key: with_plain_keys(record.options[key]) | with_plain_keys(value)
+        for key, value in request.given().items()
+        if key in ("settings", "rule") and key in record.options
+    }
+    return replace(request.filled_from(options), **merged)
 
 
 def _has_other_variants(name: str, request: GridRequest) -> bool:

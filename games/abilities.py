@@ -45,6 +45,7 @@ class Ability:
 
     @cached_property
     def _game(self) -> Any:
+        """The game: this very object if it inherits the ability. A stand-in is told its own."""
         return self
 
 
@@ -94,11 +95,11 @@ class Recording(Ability):
         """The move in this state that `decode_move` stands for."""
         return move
 
-    def behaviour(self, seats: int) -> str | None:
+    def behaviour_digest(self, seats: int) -> str | None:
         """A digest that changes with how the rules play, so that stored moves are not misread."""
         return origin_of(self._game).source
 
-    def as_first_read(self) -> AnyGame:
+    def as_version_0_1_read_it(self) -> AnyGame:
         """The game as Ludogen 0.1 read these rules, in which some stored moves were played."""
         return self._game
 

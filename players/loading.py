@@ -75,7 +75,7 @@ def fingerprints_of(
     found = {label: fingerprint_of(name, runs) for label, name in named.items()}
     found |= {
         "The game": origin_of(game).source,
-        "The way that the game plays": Recording.of(game).behaviour(seats),
+        "The way that the game plays": Recording.of(game).behaviour_digest(seats),
     }
     return {part: fingerprint for part, fingerprint in found.items() if fingerprint}
 

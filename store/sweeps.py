@@ -11,7 +11,9 @@ from .run import Run, store_folder
 class SweepRecord(Record):
     job: str
     options: dict[str, Any]
-    """Those that were last given. None stands for a file or an object, which is not stored."""
+    """The options that were last given."""
+    withheld: list[str]
+    """The names of those that were files or objects, which are never stored."""
     runs: list[str]
 
     def save(self, name: str, runs: str | Path | None) -> None:

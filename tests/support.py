@@ -17,6 +17,8 @@ import ludogen
 from ludogen.games.farkle.moves import check_move, dice_left
 from ludogen.games.farkle.scoring import keeps_of
 from ludogen.orchestration.settings import own_database
+from ludogen.queries.runner import connect, fetch
+from ludogen.store.run import Run
 
 ROOT = Path(__file__).parents[1]
 LUDOGEN = [sys.executable, "-m", "ludogen"]
@@ -66,12 +68,13 @@ def quick(problem=None, *, settings=None, **options):
 
 
 def assert_same_tables(one, other):
-    for view, order in _ORDER.items():
-        aside = "run, seconds" if view == "generations" else "run"
-        query = f"SELECT * EXCLUDE ({aside}) FROM {view} ORDER BY {order}"
-        tables = [ludogen.sql(query, run=run) for run in (one, other)]
-        assert view in ("strategies", "recombinations", "states") or len(tables[0])
-        assert_frame_equal(*tables, check_exact=True)
+    with connect([Run(one)]) as first, connect([Run(other)]) as second:
+        for view, order in _ORDER.items():
+            aside = "run, seconds" if view == "generations" else "run"
+            query = f"SELECT * EXCLUDE ({aside}) FROM {view} ORDER BY {order}"
+            tables = [fetch(connection, query) for connection in (first, second)]
+            assert view in ("strategies", "recombinations", "states") or len(tables[0])
+            assert_frame_equal(*tables, check_exact=True)
 
 
 def launch(*arguments, **options):

@@ -71,12 +71,18 @@ def test_the_wheel_holds_every_source_and_data_file_and_no_run(tmp_path):
     assert packed == {f"ludogen/{name}" for name in expected}
 
 
+def test_the_help_needs_no_heavy_library():
+    script = "import sys, ludogen.app.cli.main; assert not {'polars', 'numpy'} & {*sys.modules}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_every_public_name_loads():
     assert all(getattr(ludogen, name).__name__.endswith(name) for name in ludogen.__all__)
     with pytest.raises(AttributeError):
         _ = ludogen.nothing
 
 
+@pytest.mark.slow
 def test_commands_that_run_no_flow_do_not_import_prefect():
     script = """
 import sys

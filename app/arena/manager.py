@@ -101,7 +101,7 @@ class GameManager:
             rules=game.rules.model_dump(mode="json"),
             seats=seats,
             key=secrets.token_bytes(KEY_BYTES),
-            behaviour=await self.run_in_thread(Recording.of(game).behaviour, len(seats)),
+            behaviour=await self.run_in_thread(Recording.of(game).behaviour_digest, len(seats)),
         )
         table = Table(record, game, moves=[])
         self.database.add_game(record, over=table.to_move is None)
@@ -142,8 +142,8 @@ class GameManager:
             reason = f"This is a game of {record.game}. Start the arena again with its file."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
         game = self.catalogue.game(record.game, record.rules)
-        for reading in (game, Recording.of(game).as_first_read()):
-            if record.behaviour == Recording.of(reading).behaviour(len(record.seats)):
+        for reading in (game, Recording.of(game).as_version_0_1_read_it()):
+            if record.behaviour == Recording.of(reading).behaviour_digest(len(record.seats)):
                 return reading
         reason = f"The rules of {record.game} have been edited since this game began."
         raise RefusedError(HTTPStatus.CONFLICT, reason)

@@ -1,13 +1,13 @@
 """`ludogen evolve` and `ludogen check`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from textwrap import indent
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from ...common.commands import command
 from ...common.user_code import is_code
 from ...flows.evolve.request import EvolveRequest
-from .flags import takes
+from .flags import flags_of, takes
 from .options import Direct, Json
 from .output import err, out, print_json
 
@@ -43,16 +43,13 @@ def evolve(request: EvolveRequest, *, direct: Direct = False, json: Json = False
 
 def _repeat(request: EvolveRequest, outcome: "Outcome") -> str:
     """The command with the sizes that a budget of time led to, which no clock then changes."""
-    words = ["evolve", request.problem or outcome.problem]
-    for flag in ("recipe", "workflow", "rules", "seed"):
-        if (value := getattr(request, flag)) is not None:
-            words += [f"--{flag}", value]
-    for source in cast(list[str], request.start_from or []):
-        words += ["--start-from", source]
-    settings = {**(request.settings or {}), **outcome.sizes}
-    for flag, values in (("--rule", request.rule or {}), ("--set", settings)):
-        words += [word for key, value in values.items() for word in (flag, f"{key}={value}")]
-    return command(*words, runs=request.runs)
+    fixed = replace(request, problem=None, budget=None, run=None, time_limit=None, report=True)
+    fixed = replace(
+        fixed, generations=None, more=None, settings={**(request.settings or {}), **outcome.sizes}
+    )
+    return command(
+        "evolve", request.problem or outcome.problem, *flags_of(fixed), runs=request.runs
+    )
 
 
 def _print_next_steps(

@@ -11,7 +11,6 @@ from cyclopts import App, Parameter
 from ...common.errors import InputError
 from ...common.key_values import read_settings
 from ...flows.train.request import TrainRequest
-from ...games.abilities import Solving
 from .flags import takes
 from .options import (
     Direct,
@@ -155,6 +154,7 @@ def advise(
     json: Json = False,
 ) -> None:
     """Rank the moves for a roll at a real table, by the chance of winning."""
+    from ...games.abilities import Solving
     from ...games.farkle.dice import show_dice
     from ...games.farkle.positions import position, read_scores
     from ...games.review import ranking, show_value

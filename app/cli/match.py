@@ -21,7 +21,7 @@ def match(request: MatchRequest, *, json: Json = False) -> None:
     from .progress import progress_bar
 
     with progress_bar():
-        result = JOB.do(request)
+        result = JOB.plan_and_run(request)
     if json:
         print_json(match_document(result))
         return

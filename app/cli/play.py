@@ -4,8 +4,6 @@ from secrets import randbelow
 
 from ...common.errors import InputError
 from ...flows.parameters import GameRequest
-from ...games.abilities import Playtesting, prepare_player
-from ...games.game import usual_seats
 from .flags import takes
 from .options import MaybeWhole
 
@@ -36,6 +34,8 @@ def play(
     from ...common.user_code import blaming_user_code
     from ...evolution.streams import MAX_SEED
     from ...flows.job import requested_game
+    from ...games.abilities import Playtesting, prepare_player
+    from ...games.game import usual_seats
     from ...players.loading import labels_of, load_player
     from .terminal import play_out
 

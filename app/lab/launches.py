@@ -33,7 +33,7 @@ class _Launch(NamedTuple):
 
 def _evolve_until_stopped(request: EvolveRequest) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it stops as on Ctrl-C
-    EVOLVE.do(request)
+    EVOLVE.plan_and_run(request)
 
 
 class Launches:

@@ -1,4 +1,7 @@
-"""The job `evolve`: it opens the run and the workers, and runs the loop of `workflow.py`."""
+"""The job `evolve`: it opens the run and the workers, and runs the loop of `workflow.py`.
+
+It knows nothing of Prefect, which `../deployments.py` and `../prefect_run.py` put around it.
+"""
 
 import time
 from contextlib import closing

@@ -104,7 +104,7 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
     # Whatever the request leaves out comes from the run that it resumes, or branches from.
     source = fork.run if fork else run
     given = fork.manifest() if fork else run.current_manifest() if stored else None
-    whole = request.completed(_stored_request(request, source, given) if given else {})
+    whole = request.filled_from(_stored_request(request, source, given) if given else {})
     problem = load_problem(whole.problem or DEFAULT_PROBLEM, whole.rules, whole.rule or {})
     refuse_stray_chance(problem, USE_THE_SEED)
     is_continued = bool(fork.generation if fork else run.length())

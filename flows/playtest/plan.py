@@ -76,7 +76,7 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
     run, stored = find_run(request.run, runs, "playtest", title="playtest")
     if stored:
         played = {"games": stored.recipe["games"], "player": _stored_player(run)}
-        request = request.completed(stored_game(run, request.game) | played)
+        request = request.filled_from(stored_game(run, request.game) | played)
     games = DEFAULT_GAMES if request.games is None else request.games
     if not MIN_GAMES <= games <= MAX_GAMES:
         raise InputError(f"games must be from {MIN_GAMES} to {MAX_GAMES:,}, not {games:,}.")

@@ -52,7 +52,7 @@ def _train_in_child(plan: TrainingPlan, children: list[Child]) -> None:
         return
     children.append(child := Child(environment=_ONE_CORE, log=Child.NO_LOG))
     try:
-        child.call(TRAIN.do, plan.request)
+        child.call(TRAIN.plan_and_run, plan.request)
     except LudogenError as error:
         raise LudogenError(f"{plan.name} failed: {error}") from None
     finally:

@@ -65,7 +65,7 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     run, stored = find_run(request.run, runs, "tournament", title="tournament")
     if stored:
         played = {"entrants": _stored_entrants(run), "games": stored.recipe["games"]}
-        request = request.completed(played | stored_game(run, request.game))
+        request = request.filled_from(played | stored_game(run, request.game))
     if not request.game or not 2 <= len(request.entrants) <= MAX_ENTRANTS:
         raise InputError(f"A tournament needs a game, and 2 to {MAX_ENTRANTS} entrants.")
     entrants = [remote_named(each) or each for each in request.entrants]

@@ -51,7 +51,7 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
     # A sweep's runs take nothing from the store, so one that was started differently is refused.
     if stored and asked.sweep is None:
         game_name = game_of_problem(stored.problem)
-        request = asked.completed({"game": game_name, "rules": stored.rules, "seed": stored.seed})
+        request = asked.filled_from({"game": game_name, "rules": stored.rules, "seed": stored.seed})
         values = stored.recipe | run.progress().settings | values
     if request.game is None:
         raise InputError("Name the game whose net to train, or a stored run to resume.")

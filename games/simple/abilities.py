@@ -90,10 +90,10 @@ class SimpleAbilities(Refereeing, Recording, FastMatches, Solving, Playtesting, 
             raise view.illegal(str(move))
         return labelled[move]
 
-    def behaviour(self, seats: int) -> str:
+    def behaviour_digest(self, seats: int) -> str:
         return behaviour_of(self._model, seats)
 
-    def as_first_read(self) -> AnyGame:
+    def as_version_0_1_read_it(self) -> AnyGame:
         unsorted = model_of(copy(self._game))
         unsorted.sorts, unsorted.findings["identity"] = False, None
         return unsorted.game

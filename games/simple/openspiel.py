@@ -125,7 +125,7 @@ class OpenSpielGame(SimpleGame, LabelsMoves):
 
 @provider_of.register(OpenSpielGame)
 class _Abilities(SimpleAbilities):
-    def as_first_read(self) -> AnyGame:
+    def as_version_0_1_read_it(self) -> AnyGame:
         return type(self._game)(self._game.changed_rules())
 
 

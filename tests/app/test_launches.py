@@ -49,6 +49,7 @@ def test_settings_come_as_pairs_or_json(sent):
 def test_a_grid_comes_as_pairs():
     grid = read(SweepRequest, grid="top=10, 40 trials=1,000;2,000")
     assert grid == {"top": ["10", "40"], "trials": ["1,000", "2,000"]}
+    assert list(read(SweepRequest, grid="top=4,8 rule.target=500,900")) == ["top", "rule.target"]
 
 
 @pytest.mark.parametrize(("sent", "cause"), [("5000", "KEY=VALUE"), ("{top: 1}", "Invalid JSON")])

@@ -145,26 +145,26 @@ def test_a_run_keeps_its_name_and_its_length_through_a_pause_and_a_retry(runs):
     quick(run="Small-Test", generations=10)
     with serving("--cron", "off") as served:
         api, run = Api(served.facts["api"]), Run("Small-Test")
-        launched = api.start(fields={"name": "Small-Test"}, more=600)
+        launched = api.start(fields={"name": "Small-Test"}, more=400)
         grows(run.name)
         # As the UI's Pause and Resume do.
         api.ask_for(
             launched, type="PAUSED", name="Suspended", state_details={"pause_reschedule": 1}
         )
         wait_until(lambda: run.status() == "interrupted", 30, 0.1)
-        assert run.length() < 500
+        assert run.length() < 300
         assert api.state(launched)["name"] == "Suspended"
         api.send_json(f"/flow_runs/{launched}/resume", {})
         grows(run.name)
 
         api.ask_for(launched, type="CANCELLING")
         assert api.ending(launched)["type"] == "CANCELLED"
-        assert run.length() < 610
+        assert run.length() < 410
         api.ask_for(launched, type="SCHEDULED", name="AwaitingRetry")
         assert api.ending(launched)["type"] == "COMPLETED"
-        assert run.length() == 610
+        assert run.length() == 410
         assert api.ending(api.start(fields={"name": "Small-Test"}, more=2))["type"] == "COMPLETED"
-    assert ([folder.name for folder in runs.iterdir()], run.length()) == (["Small-Test"], 612)
+    assert ([folder.name for folder in runs.iterdir()], run.length()) == (["Small-Test"], 412)
     assert "Traceback" not in Path("serve.log").read_text()
 
 

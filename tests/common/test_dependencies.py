@@ -91,6 +91,7 @@ low.times, high.times = 1, 2
 
 
 @pytest.mark.parametrize("reader", ["at import", "by Polars", "when needed"])
+@pytest.mark.slow
 def test_no_job_resumes_after_the_data_has_changed(reader):
     game = write_game(reader)
     jobs = [

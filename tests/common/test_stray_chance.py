@@ -168,7 +168,7 @@ from ludogen.games.abilities import Breeding, Recording
 logging.basicConfig(level="INFO", stream=sys.stdout)
 game = ludogen.load_game("sets.py:Game")
 print([ludogen.match(game, name, games=50).mean_score for name in ("random", "greedy", "perfect")])
-print(Recording.of(game).behaviour(1), Breeding.of(game).problem().genes.labels)
+print(Recording.of(game).behaviour_digest(1), Breeding.of(game).problem().genes.labels)
 """
 
 

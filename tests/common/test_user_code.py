@@ -49,6 +49,7 @@ def write(files):
         ("import sys; sys.path.append('lib'); from far_off import weight", "", "lib/far_off.py"),
     ],
 )
+@pytest.mark.slow
 def test_editing_an_imported_module_needs_consent(top, inside, edited, cli, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     write(

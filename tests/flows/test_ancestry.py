@@ -125,6 +125,7 @@ def test_a_gene_that_is_marked_as_inherited_equals_that_parents(genes, operator,
         ("reals", OwnWiring, 0, {"founder", "crossover", "mutation"}),
     ],
 )
+@pytest.mark.slow
 def test_gene_origin_names_the_player_and_the_operator(genes, workflow, mutation_rate, origins):
     bred(genes, workflow, {"mutation_rate": mutation_rate, "population": 30, "top": 20})
     genome_of = dict(ludogen.sql("SELECT player_id, genes FROM genomes").rows())

@@ -84,6 +84,7 @@ def test_a_budget_goes_from_few_trials_to_more(recipe, problem):
     assert trials.is_sorted() and trials[-1] > 2.5 * trials[0]
 
 
+@pytest.mark.slow
 def test_a_run_with_a_budget_resumes_and_a_larger_budget_extends_it():
     def evolve(run, budget, **options):
         settings = {"budget": budget}
@@ -126,6 +127,7 @@ def test_a_few_short_calls_predict_a_long_one(true):
     assert sum(taken) < 1
 
 
+@pytest.mark.slow
 def test_a_budget_of_time_is_stored_and_its_printed_flags_repeat_the_run(cli):
     flags = ["--direct", "--no-report"]
     first = cli("evolve", "--budget", "1.5s", "--rule", "min_bank=300", "--run", "a", *flags)
@@ -158,6 +160,7 @@ def test_a_slow_problem_with_no_sizes_is_fitted_to_the_default_budget(cli, slow,
     assert Run("a").status() == "finished" and spent("a") < 10_000
 
 
+@pytest.mark.slow
 def test_a_time_limit_holds_in_the_middle_of_a_generation(cli, slow, monkeypatch):
     monkeypatch.setattr(scorer, "GRACE_SECONDS", 0.1)
     sizes = ["--set", "trials=2000", "--threads", 1]
@@ -167,6 +170,7 @@ def test_a_time_limit_holds_in_the_middle_of_a_generation(cli, slow, monkeypatch
     assert Run("a").status() == "out of time"
 
 
+@pytest.mark.slow
 def test_a_run_that_is_cut_in_mid_generation_keeps_the_rest_and_resumes(monkeypatch):
     class Stalling(Coins):
         stalls = True
@@ -186,6 +190,7 @@ def test_a_run_that_is_cut_in_mid_generation_keeps_the_rest_and_resumes(monkeypa
     assert_same_tables("cut", "whole")
 
 
+@pytest.mark.slow
 def test_check_scales_to_a_slow_problem():
     class Sleepy(Coins):
         played = 0

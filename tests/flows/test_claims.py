@@ -18,6 +18,7 @@ SHORT = {"target": 1000}
     ("rules", "seats", "cause"),
     [({}, 2, None), ({"three_farkle_penalty": 500}, 2, "penalty"), ({}, 3, "two players")],
 )
+@pytest.mark.slow
 def test_farkle_is_called_perfect_only_where_it_is(rules, seats, cause, cli):
     rules |= SHORT
     results = [
@@ -64,6 +65,7 @@ def edges_in(playtest):
     return [note for note in playtest.notes if "more than its share" in note]
 
 
+@pytest.mark.slow
 def test_a_playtest_allows_for_how_many_seats_and_variants_it_tests():
     fair = ludogen.playtest(
         Dice, games=200, grid={"seats": [4, 5, 6, 7, 8]}, player="random", seed=11

@@ -90,10 +90,11 @@ def test_a_run_is_planned_once(cli, monkeypatch):
 def test_a_plan_that_another_process_has_overtaken_is_made_again():
     quick(Coins, run="a", generations=2)
     plan = JOB.plan(EvolveRequest(problem=Coins, run="a", more=1, report=False))
-    JOB.do(replace(plan.request, more=3))
+    JOB.plan_and_run(replace(plan.request, more=3))
     assert JOB.run(plan).generations == 6
 
 
+@pytest.mark.slow
 def test_a_playtest_resumes_from_its_name(cli, runs):
     grid = {"target": [500, 1000], "seats": [2, 3]}
     options = {"grid": grid, "games": 6, "player": "naive", "seed": 4, "rule": {"min_bank": 200}}
@@ -105,9 +106,14 @@ def test_a_playtest_resumes_from_its_name(cli, runs):
 
 
 def test_a_sweep_resumes_from_its_name_as_it_was_last_asked_for(cli, runs):
-    options = {"grid": {"top": [4, 8]}, "seeds": range(2), "settings": QUICK, "rules": "zilch"}
+    options = {
+        "grid": {"top": [4, 8]},
+        "seeds": range(2),
+        "settings": QUICK | {"target": None},
+        "rules": "zilch",
+    }
     ludogen.sweep(name="s", generations=1, **options)
-    whole = ludogen.sweep(name="s", generations=2)
+    whole = ludogen.sweep(name="s", generations=2, settings={"patience": 0})
     shutil.rmtree(runs / "s-top-8-s1")
     assert cli("sweep", "--name", "s", "--direct").code == 0
     assert ludogen.sweep(name="s").equals(whole)

@@ -164,6 +164,7 @@ def test_a_forbidden_player_ranks_last_and_spoils_no_statistic(selection):
     assert all(finding.ok for finding in ludogen.check(Capped))
 
 
+@pytest.mark.slow
 def test_islands_may_be_wholly_forbidden_but_a_generation_may_not():
     rare, settings = type("Rare", (Capped,), {"cap": -2.7}), {"islands": 10, "restart_after": 1}
     quick(rare, generations=4, run="whole", settings=settings, report=True)

@@ -346,6 +346,7 @@ def test_a_selector_may_use_a_fitness_of_its_own_and_other_tables_are_left_alone
     assert ludogen.sql("SELECT min(rank) FROM players WHERE selected").item() == 31
 
 
+@pytest.mark.slow
 def test_a_problems_columns_may_come_change_and_go():
     def adding(columns):
         return type("Adds", (Coins,), {"player_columns": lambda _, genomes, *__: columns(genomes)})

@@ -20,6 +20,7 @@ def measure(result, name, **where):
     return result.measures.filter(measure=name, **where).row(0, named=True)
 
 
+@pytest.mark.slow
 def test_variants_are_measured_on_shared_luck(cli):
     words = ["playtest", PIG, "--grid", "target=29,30", "--games", 600, "--direct", "--run", "pig"]
     found = cli(*words, "--out", "pig.html", "--json").json
@@ -79,6 +80,7 @@ def test_a_game_for_one_has_scores_and_no_edge(undrawn):
         ("kingdomino", None, "evolved"),
     ],
 )
+@pytest.mark.slow
 def test_a_built_in_game_names_its_player(game, rules, player, undrawn, monkeypatch):
     monkeypatch.setattr("ludogen.games.kingdomino.game.MOST_EXPERT_GAMES", 0)
     result = ludogen.playtest(game, games=4, rules=rules)

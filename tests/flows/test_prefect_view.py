@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from ludogen.engine.watcher import Watcher
+from ludogen.flows.prefect_run import task_of
 from ludogen.orchestration import reporter as prefect_reporter
 from ludogen.orchestration import view as prefect_view
 from ludogen.orchestration.reporter import Reporter
@@ -38,7 +39,7 @@ class Server:
 def watched(monkeypatch):
     monkeypatch.setattr("ludogen.orchestration.access.RETRY_SECONDS", 0.001)
     server, reporter = Server(), Reporter()
-    view = PrefectView(Watcher(), reporter)
+    view = PrefectView(Watcher(), reporter, task_of)
     view._subflows, view._show_progress = server, server.progress.append
     threading.Thread(target=reporter.work, daemon=True).start()
     yield view, reporter, server

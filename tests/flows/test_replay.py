@@ -58,6 +58,7 @@ def small_blocks(monkeypatch):
         (Coins, {"workflow": NoNodes}, "NoNodes.mutate"),
     ],
 )
+@pytest.mark.slow
 def test_rebuilt_tables_equal_those_that_passed_through(problem, options, some_node):
     with watching(recorder := Recorder()):
         quick(problem, run="a", generations=6, **options)

@@ -62,6 +62,7 @@ def test_a_search_resumes_exactly_and_has_one_best_guess_in_each_generation(reci
 
 
 @pytest.mark.parametrize(("recipe", "problem"), SEARCHES)
+@pytest.mark.slow
 def test_a_search_works_as_a_users_own_workflow(recipe, problem):
     for name in (f"{recipe}.py", "distribution.py", "normal.py"):
         text = (ROOT / "flows/searches" / name).read_text("utf-8")
@@ -88,6 +89,7 @@ def test_the_best_guess_is_champion_unless_clearly_beaten_and_its_genome_is_kept
     assert ludogen.sql("SELECT bool_and(best = holdout) FROM generations", run="exact").item()
 
 
+@pytest.mark.slow
 def test_cma_goes_on_after_it_has_converged():
     class Line(ludogen.Problem):
         name, genes = "line", ludogen.Reals(["x"], 0, 1)
@@ -112,7 +114,13 @@ def bowl(top, genes):
 TOPS = {"corner": [9, 0] * 5, "edge": [9, 0, 9, 0, 9, 2, 7, 3, 5, 8], "inside": [1, 8, 4, 6, 3] * 2}
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "seeds",
+    [
+        pytest.param(range(2), marks=pytest.mark.slow),
+        pytest.param(range(2, 10), marks=pytest.mark.quality),
+    ],
+)
 @pytest.mark.parametrize("place", TOPS)
 @pytest.mark.parametrize(
     ("recipe", "genes", "generations", "most_missed"),
@@ -124,15 +132,16 @@ TOPS = {"corner": [9, 0] * 5, "edge": [9, 0, 9, 0, 9, 2, 7, 3, 5, 8], "inside": 
     ],
 )
 def test_every_search_ends_near_an_optimum_wherever_it_lies(
-    recipe, genes, generations, most_missed, place
+    recipe, genes, generations, most_missed, place, seeds
 ):
     settings = {"trials": 1, "contenders": 0, "holdout_trials": 2}
-    for seed in range(10):
+    for seed in seeds:
         options = {"generations": generations, "seed": seed, "settings": settings, "report": False}
         outcome = ludogen.evolve(bowl(TOPS[place], genes), recipe=recipe, **options)
         assert -outcome.champion.value <= most_missed, seed
 
 
+@pytest.mark.slow
 def test_cma_stays_in_a_corner_once_it_is_there():
     class Corner(ludogen.Problem):
         name, genes = "corner", ludogen.Reals(list("abcdefghij"), 0, 1)
@@ -168,6 +177,7 @@ def test_many_genes_get_separable_cma():
     assert ludogen.sql("SELECT max(octet_length(data)) FROM states").item() < 10_000
 
 
+@pytest.mark.slow
 def test_questions_the_report_and_export_work_and_say_that_there_are_no_parents(cli):
     outcome = quick(recipe="cma", run="a", generations=3, report=True)
     for question in ("ancestry", "descendants", "common-ancestor", "founder-share", "gene-origin"):

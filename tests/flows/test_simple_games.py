@@ -69,6 +69,7 @@ def test_a_tournament_resumes_only_with_the_same_file(cli):
         ([f"{Path(__file__).parents[1]}/small_games.py:ShutTheBox"], "Player scores 0."),
     ],
 )
+@pytest.mark.slow
 def test_the_terminal_plays_it_with_hints_and_a_review(game, ending, cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("hint\nnonsense\n" + "1\n" * 50))
     out = cli("play", *game, "--seed", 1).out

@@ -60,6 +60,7 @@ def test_a_fault_in_the_file_is_named(runs, rows, words):
 
 @pytest.mark.parametrize("problem", [Kit, "farkle-table", "kingdomino-board"])
 @pytest.mark.parametrize("genes", [False, True])
+@pytest.mark.slow
 def test_an_export_starts_a_player_that_plays_the_same(problem, genes):
     settings = {"population": 24, "islands": 1, "restart_after": 0, "trials": 10}
     quick(problem, run="old", generations=2, settings=settings)

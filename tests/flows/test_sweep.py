@@ -54,8 +54,8 @@ def test_a_plan_crosses_its_variants_with_its_grid(cli, tmp_path):
     assert "seeing, elites=1" in reply.out
     counts = ludogen.sql("SELECT problem, count(*) FROM runs GROUP BY 1 ORDER BY 1")
     assert counts.rows() == [("farkle-table", 4), ("farkle-turn", 4)]
-    changed = cli("sweep", "--plan", "plan.toml", "--name", "p", "--set", "top=5")
-    assert "trials was 200" in changed.refusal
+    changed = cli("sweep", "--plan", "plan.toml", "--name", "p", "--set", "trials=5")
+    assert "trials was 200, not 5" in changed.refusal
     assert "plan of sweep p again" in cli("sweep", "--name", "p").refusal
 
 
@@ -100,6 +100,7 @@ class Race(ludogen.Problem):
 
 
 @pytest.mark.parametrize("seeds", [3, 13])
+@pytest.mark.slow
 def test_rules_vary_and_variants_differ_by_paired_intervals(seeds):
     table = ludogen.sweep(
         Race,
@@ -123,6 +124,7 @@ def test_rules_vary_and_variants_differ_by_paired_intervals(seeds):
     assert asked["difference"].item() == pytest.approx(row["difference"], rel=1e-12)
 
 
+@pytest.mark.slow
 def test_a_sweep_shows_its_comparison_and_draws_value_against_trials(cli, tmp_path):
     (tmp_path / "plan.toml").write_text("rule.min_bank = 300\n[grid]\nrule.target = [500, 600]")
     flags = ["--plan", "plan.toml", "--seeds", "1-2", "--generations", 2, *QUICK_FLAGS]

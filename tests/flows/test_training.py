@@ -25,6 +25,7 @@ SMALL = {
 
 
 @pytest.mark.parametrize("game", SMALL)
+@pytest.mark.slow
 def test_training_resumes_to_the_same_net_and_its_best_round_plays(game):
     whole = ludogen.train(game, run="whole", settings=SMALL[game] | {"rounds": 4})
     ludogen.train(game, run="paused", settings=SMALL[game] | {"rounds": 2})
@@ -63,6 +64,7 @@ def test_farkle_trains_on_wins_and_then_compares(cli, runs):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_every_kind_of_net_and_trainer_lowers_its_loss(changes):
     settings = DiscardSettings(**{"layers": 3, "deals": 60, "iterations": 15} | changes)
     trainer, rng = DiscardTrainer(Cribbage(), settings), np.random.default_rng(0)

@@ -131,6 +131,7 @@ def test_a_listed_game_is_in_the_arena(built_in, tmp_path, runs):
             assert client.post("/api/rules", json={"game": "nim"}).status_code == 200
 
 
+@pytest.mark.slow
 def test_a_listed_game_has_the_shared_commands(built_in, cli):
     assert cli("match", "nim", "random", "random", "--games", 4).code == 0
     assert cli("playtest", "nim", "--games", 4, "--direct").code == 0

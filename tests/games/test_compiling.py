@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from support import ROOT
 
 from ludogen.games.compiling import SHARED_SOURCES
@@ -24,6 +25,7 @@ def score():
 CALL = "from game.kernels.scoring import score; print(score(), len(score.stats.cache_hits))"
 
 
+@pytest.mark.slow
 def test_a_cached_kernel_is_compiled_again_when_another_file_of_its_game_changes():
     """If this fails after upgrading Numba, the private attribute that `kernel` sets has moved."""
 

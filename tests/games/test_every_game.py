@@ -48,7 +48,7 @@ def test_the_kernel_plays_the_referees_games(name, rules, players):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_views_and_moves_survive_json_and_every_listed_move_is_legal(name):
-    game = ludogen.load_game(name, SHORT[name])
+    game = ludogen.load_game(name, SHORT.get(name))
     for seats in {game.seats[0], game.seats[-1]}:
         luck = ludogen.Luck(seats)
         state = game.start(seats, luck)
@@ -68,7 +68,7 @@ def test_views_and_moves_survive_json_and_every_listed_move_is_legal(name):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_every_player_moves_legally_and_the_adviser_ranks_every_move(name):
-    game, rng = ludogen.load_game(name, SHORT[name]), np.random.default_rng(0)
+    game, rng = ludogen.load_game(name, SHORT.get(name)), np.random.default_rng(0)
     luck = ludogen.Luck(3)
     played = list(steps(game, game.start(2, luck), [game.player("random")] * 2, luck, 0))
     for view in (step.view for step in played[:: len(played) // 4]):
@@ -83,7 +83,7 @@ def test_every_player_moves_legally_and_the_adviser_ranks_every_move(name):
 def test_a_person_plays_to_the_end_with_a_hint_and_a_review(name, cli, monkeypatch):
     keys = "hint\nnonsense\n\n" + "7\n1\n2\n3\n4\n5\n6\n" * 300
     monkeypatch.setattr("sys.stdin", io.StringIO(keys))
-    rules = [f"--rule={key}={value}" for key, value in SHORT[name].items()]
+    rules = [f"--rule={key}={value}" for key, value in SHORT.get(name, {}).items()]
     reply = cli("play", name, "--seat", 2, "--seed", 1, "--name", "[b]Ann", *rules)
     assert reply.code == 0
     for words in ("Best first", "Press Enter for help", "[b]Ann", "wins.", "Review:", "better"):

@@ -154,6 +154,7 @@ def test_plateau(curve, levelled_at, improving):
     assert (answer["levelled_at"], answer["still_improving"]) == (levelled_at, improving)
 
 
+@pytest.mark.slow
 def test_ancestry_and_gene_origins_of_a_real_run_agree_with_a_plain_walk():
     champion = quick(Coins, run="a", generations=40).champion.player_id
     rows = ludogen.sql("FROM players JOIN genomes USING (run, generation, player_id)").to_dicts()
@@ -174,6 +175,7 @@ def test_ancestry_and_gene_origins_of_a_real_run_agree_with_a_plain_walk():
         assert (holder["player_id"], holder["genes"][gene - 1]) == (origin, value)
 
 
+@pytest.mark.slow
 def test_every_question_runs_in_plain_duckdb_over_the_saved_views(cli, runs):
     quick("farkle-table", run="table", generations=3, settings={"keep_genomes": "parents"})
     quick(run="turn", generations=3)

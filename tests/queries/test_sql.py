@@ -13,6 +13,7 @@ def test_an_empty_store_lists_views_and_questions_and_says_that_it_is_empty(cli)
         assert "There are no runs" in cli(*words).refusal
 
 
+@pytest.mark.slow
 def test_a_query_comes_from_a_file_or_a_pipe_and_saves_in_any_format(cli):
     quick(Coins, run="a", generations=2)
     text = "-- how many\r\nSELECT count(*) AS n FROM players;\r\n"

@@ -69,7 +69,8 @@ def store_arena_games(path):
             stored = game.rules.model_dump(mode="json")
             record = Record(game.name, game.name, stored, seats, bytes(32))
             database.add_game(
-                record := record._replace(behaviour=Recording.of(game).behaviour(2)), over=False
+                record := record._replace(behaviour=Recording.of(game).behaviour_digest(2)),
+                over=False,
             )
             table = Table(record, game, [])
             for ply in range(10):

@@ -56,7 +56,9 @@ def test_deployments_keep_their_parameters(released):
 
 
 def test_names_keep_their_parameters(released):
+    # Private fields were recorded too, and so were the constructors that take them.
     old = {name: each for name, each in released["names"].items() if "._" not in name}
+    old = {name: each for name, each in old.items() if "'_" not in str(each)}
     new = interface.names()
     assert sorted(old.keys() - new.keys()) == []
     faults = {name: broken_calls(old[name], new[name]) for name in old if old[name] is not None}

@@ -41,6 +41,7 @@ def cut_short(folder):
 
 
 @pytest.mark.parametrize("release", [1, 2])
+@pytest.mark.slow
 def test_every_stored_row_is_in_its_view(release, unpack, runs):
     unpack(release)
     assert set(ludogen.list_runs()["status"]) == {"finished"}
@@ -53,6 +54,7 @@ def test_every_stored_row_is_in_its_view(release, unpack, runs):
 @pytest.mark.parametrize(
     ("release", "name"), [each for each in STORED if each[1] not in (*OTHER_JOBS, "match")]
 )
+@pytest.mark.slow
 def test_an_evolution_is_extended(release, name, unpack):
     unpack(release)
     before = ludogen.sql("FROM generations ORDER BY generation", run=name)
@@ -64,6 +66,7 @@ def test_an_evolution_is_extended(release, name, unpack):
 
 
 @pytest.mark.parametrize(("release", "name"), [each for each in STORED if each[1] in OTHER_JOBS])
+@pytest.mark.slow
 def test_another_job_is_finished(release, name, unpack, runs):
     unpack(release)
     files = set((runs / name).rglob("*.parquet"))

@@ -68,6 +68,7 @@ def test_a_run_leaves_a_page_that_asks_for_nothing(page):
     assert "elites" not in diagram
 
 
+@pytest.mark.slow
 def test_labels_stay_text(page, cli):
     outcome = quick(Odd, run="odd", generations=1, report=True)
     page.goto((outcome.folder / "report.html").as_uri())
@@ -109,6 +110,7 @@ def test_runs_overlay_and_each_chart_is_a_picture(cli):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_diagnosis_follows_the_numbers(problem, options, verdicts):
     run = Run(quick(problem, **options).run)
     with connect([run]) as connection:

@@ -94,6 +94,7 @@ def expected(whole):
     # Forty seeds give each harm to each kind of run. The first eight use each at least once.
     [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 40))],
 )
+@pytest.mark.slow
 def test_one_file_damaged_at_random_costs_only_its_run(seed, whole, expected, runs):
     shutil.copytree(whole, runs)
     luck, harm = random.Random(seed), list(HARMS)[seed % len(HARMS)]

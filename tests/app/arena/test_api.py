@@ -209,6 +209,7 @@ def test_the_example_bot_finishes_a_game_and_a_tournament_and_an_absent_one_forf
     assert absent.ratings.select("player", "forfeits", "win_rate").row(1) == ("remote:nobody", 2, 0)
 
 
+@pytest.mark.slow
 def test_a_tournament_leaves_no_game_open_for_its_remote_entrant_to_wait_in(arena):
     def open_games():
         return [seat["id"] for seat in arena.get("invitations?code=slow").json()]

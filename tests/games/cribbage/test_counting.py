@@ -63,6 +63,7 @@ def test_the_worked_deals(deal, keep, hand, crib, cli):
     assert cribbage.hand_values(deal)[tuple(keep.split())] == pytest.approx(hand / 46)
 
 
+@pytest.mark.slow
 def test_both_ends_and_the_shipped_net(cli):
     graded = cli("cribbage", "grade", "net", "--json").json
     assert (graded["random"], graded["optimum"]) == pytest.approx((4.769152, 8.293938), abs=1e-6)

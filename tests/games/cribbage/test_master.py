@@ -94,6 +94,7 @@ def test_a_described_position_gets_the_advice_of_the_same_one_in_a_game():
     ]
 
 
+@pytest.mark.slow
 def test_an_opponent_that_passes_up_a_fifteen_seldom_holds_a_five():
     def chance_of_a_five(lead):
         view = cribbage.View(

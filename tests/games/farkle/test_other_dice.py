@@ -169,6 +169,7 @@ def test_a_small_game_between_unlike_dice_agrees_with_brute_force():
         ),
     ],
 )
+@pytest.mark.slow
 def test_simulated_play_agrees_with_the_solver(changes):
     loaded = [
         {"name": "devil's head", "count": 3, "seat": 0},
@@ -226,6 +227,7 @@ def test_it_matters_which_of_two_equal_faces_is_kept(cli):
         game.check(view, Move((5,), "roll"))
 
 
+@pytest.mark.slow
 def test_best_dice_beat_every_other_choice(cli, monkeypatch):
     Path("mine.toml").write_text(
         f'of_a_kind = "double"\n[[loaded]]\nname = "A"\nweights = {ODD}\ncount = 4\n'

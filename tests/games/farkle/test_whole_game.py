@@ -87,6 +87,7 @@ def brute_force(rules, most=330):
         {"final_round": True, "opening": 250, "min_bank": 100, "must_roll_hot_dice": True},
     ],
 )
+@pytest.mark.slow
 def test_small_targets_match_brute_force(changes):
     rules = farkle.Rules(target=180, **LOW | changes)
     expected = brute_force(rules, 110 if rules.final_round else 12)
@@ -103,6 +104,7 @@ def test_small_targets_match_brute_force(changes):
         ),
     ],
 )
+@pytest.mark.slow
 def test_simulated_games_agree_with_the_exact_results(changes):
     game = farkle.Farkle({"target": 1500} | changes)
     perfect, naive = game.player("perfect"), game.player("naive")

@@ -18,6 +18,7 @@ def views(seats, rules=None):
 
 
 @pytest.mark.parametrize(("seats", "rules"), [(2, None), (3, None), (4, None), (2, {"size": 7})])
+@pytest.mark.slow
 def test_any_turn_of_a_real_game_can_be_described(seats, rules, monkeypatch):
     monkeypatch.setattr(kingdomino.advice, "PLAYOUTS", 40)
     monkeypatch.setattr(kingdomino.advice, "GUESSES", 1)

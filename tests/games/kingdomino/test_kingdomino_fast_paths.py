@@ -55,10 +55,12 @@ def test_a_new_rule_is_harmless_at_its_default_and_refused_by_name_otherwise(pat
         path(GiantRules(giants=True))
 
 
+@pytest.mark.slow
 def test_the_optimum_is_found_with_a_new_rule_at_its_default():
     assert BoardProblem(GiantRules()).optimum() == 128
 
 
+@pytest.mark.slow
 def test_matches_go_through_the_referee_once_a_new_rule_is_on():
     game = Kingdomino(GiantRules())
     players = [game.player("random")] * 2

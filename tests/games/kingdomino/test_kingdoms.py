@@ -59,6 +59,7 @@ def test_no_placement_is_missed_by_the_rules_or_by_the_kernel(size):
     ("flags", "best"),
     [([], 128), (["--size", 7], 272), (["--size", 7, "--harmony", "--middle"], 287)],
 )
+@pytest.mark.slow
 def test_the_best_kingdoms_are_proved_and_replay(flags, best, cli):
     solved = cli("kingdomino", "solve", *flags, "--json", "--out", "best.svg").json
     assert (solved["score"], solved["bound"], solved["proved"]) == (best, best, True)
@@ -84,6 +85,7 @@ def brute_force(numbers, middle):
 @pytest.mark.parametrize(
     ("numbers", "middle"), [((48, 45, 23), False), ((41, 44, 46), True), ((24, 25, 32), True)]
 )
+@pytest.mark.slow
 def test_small_sets_agree_with_brute_force(numbers, middle):
     without = set(range(1, 49)) - set(numbers)
     solved = kingdomino.solve(without=without, middle=middle)

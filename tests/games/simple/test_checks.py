@@ -26,6 +26,7 @@ def failures(text, name="Race"):
 
 
 @pytest.mark.parametrize("game", [PIG, WHIST, pytest.param(CANT_STOP, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_examples_pass(game, cli):
     assert cli("check", game, "--json").json["ok"]
 
@@ -71,6 +72,7 @@ def test_a_fault_is_explained(edits, words):
         ),
     ],
 )
+@pytest.mark.slow
 def test_using_what_is_hidden_is_found(old, new, method):
     text = file_of(WHIST).read_text("utf-8").replace(old, new)
     assert failures(text, "Whist")[0].startswith(f"{method}() gives seat")

@@ -40,6 +40,7 @@ def test_perfect_play_takes_the_shortest_way():
     assert ludogen.playtest(Hanoi, games=4).variants[0]["mean_moves"] == 31
 
 
+@pytest.mark.slow
 def test_an_exact_value_counts_the_games_that_are_cut_off_as_a_match_does():
     exact = ludogen.solve(Hanoi, player="random").player_value
     low, high = ludogen.match(Hanoi, "random", games=4000).score_interval[0]
@@ -138,7 +139,7 @@ class Wide(ludogen.SimpleGame):
     def apply(self, s, move, luck): return s[0] + 1, (s[1] + move + luck.roll(2)) % 3
     def scores(self, s): return s[1], 1
 ludogen.match(Wide, "random", "random", games=2)
-ludogen.games.abilities.Recording.of(ludogen.load_game(Wide)).behaviour(2)
+ludogen.games.abilities.Recording.of(ludogen.load_game(Wide)).behaviour_digest(2)
 # Not getrusage, whose peak begins at that of the process that started this one.
 print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024)
 """
