@@ -49,7 +49,8 @@ def test_the_other_searches_use_only_what_a_users_workflow_may():
     for name in (each for each in shipped_files() if each.startswith("flows/searches/")):
         for top, *rest in (module.split(".") for module in imports(name)):
             if top == "ludogen":
-                assert rest[0] in ludogen.__all__ or rest[:2] == ["flows", "searches"], name
+                is_its_own = rest[:2] in (["flows", "searches"], ["evolution", "normal"])
+                assert rest[0] in ludogen.__all__ or is_its_own, name
 
 
 def test_the_architecture_page_lists_the_folders_in_their_order():

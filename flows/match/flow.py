@@ -14,6 +14,7 @@ from ...games.abilities import teams_of
 from ...games.playing import game_seeds, play_games
 from ...games.results import Results
 from ...games.tally import MatchResult, batch_totals, tally
+from ...players.loading import stored_caveats
 from ...store.run import Run
 from ...store.tables import game_rows
 from ...store.writer import write_run
@@ -38,7 +39,7 @@ def run_match(plan: MatchPlan | StoredMatch) -> MatchResult:
 def _add_up(run: Run) -> MatchResult:
     """A stored match's result, from its rows."""
     recipe, rows = run.manifest.recipe, run.history("games").sort("game", "seat")
-    names = recipe["players"]
+    game, names = run.manifest.problem, recipe["players"]
     numbers = rows["player"].replace_strict(names, range(len(names)), return_dtype=pl.Int64)
     lineups, scores, wins = (
         column.to_numpy().reshape(-1, len(names))
@@ -50,11 +51,11 @@ def _add_up(run: Run) -> MatchResult:
     ]
     return tally(
         np.array(totals),
-        game=run.manifest.problem,
+        game=game,
         players=names,
         seconds=0,
         teams=list(map(tuple, recipe.get("teams", [[n] for n in range(len(names))]))),
-        notes=recipe.get("notes", []),
+        notes=recipe.get("notes") or stored_caveats(game, run.manifest.rules, len(names), names),
         run=run.name,
     )
 

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from ... import Choices, Context, InputError, Reals, node, tasks
+from ...evolution.normal import Normal
 from .distribution import DistributionWorkflow, as_generation, samples_among
-from .normal import Normal
 
 WARM_STEP_SHARE = 1 / 3
 """The share of `initial_step` that is used after a warm start."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...evolution.genes import Reals
+from ...evolution.normal import Normal
 from .kernels.turn_values import visit_chances
 from .strategy import Strategy
 
@@ -13,8 +14,10 @@ NEARLY_ALL = 0.999
 """A genome that makes less than this share of a strategy's moves gets a warning."""
 AS_GOOD_AS_ALL = 1 - 1e-5
 """At this share of the strategy's moves, the search stops."""
-POPULATION, GENERATIONS, FIRST_STEP = 24, 150, 0.5
-"""The sizes of the search for real genes, which works on their logarithms."""
+POPULATION, GENERATIONS, FIRST_STEP = 24, 150, 0.1
+"""The sizes of the search for real genes."""
+LOG_RANGE = 5
+"""That search works on the genes' logarithms, with this much of them to a unit."""
 RARE = 1e-9
 """The chance of a turn total that need not be compared."""
 
@@ -53,17 +56,16 @@ class Imitation:
         self, genes: Reals, start: np.ndarray, moves_of: Callable[[np.ndarray], np.ndarray]
     ) -> np.ndarray:
         """The genome whose moves agree most, by CMA-ES from `start`. It is the same every time."""
-        from cmaes import CMA
 
         def genome(point: np.ndarray) -> np.ndarray:
-            return (start * np.exp(point)).clip(genes.low, genes.high)
+            return (start * np.exp(LOG_RANGE * point)).clip(genes.low, genes.high)
 
-        search = CMA(np.zeros(len(genes)), FIRST_STEP, seed=0, population_size=POPULATION)
+        normal, rng = Normal.around(np.zeros(len(genes)), FIRST_STEP), np.random.default_rng(0)
         best = -1.0, start
         for _ in range(GENERATIONS):
-            points = [search.ask() for _ in range(POPULATION)]
+            points = normal.sample(rng, POPULATION)
             shares = [self.agreement(moves_of(genome(point))) for point in points]
-            search.tell([(point, -share) for point, share in zip(points, shares, strict=True)])
+            normal = normal.updated(points[np.argsort(np.negative(shares), kind="stable")])
             if max(shares) > best[0]:
                 best = max(shares), genome(points[int(np.argmax(shares))])
             if best[0] > AS_GOOD_AS_ALL:
