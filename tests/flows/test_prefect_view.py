@@ -51,7 +51,7 @@ def shown(view, generations, after_each=lambda: None):
     found = []
     for generation in generations:
         with view.tracing(f"generation {generation}") as trace:
-            found += [generation] if trace.task_context is not None else []
+            found += [generation] if trace.as_tasks else []
         view.advance(generation + 1, {"note": ""})
         after_each()
     return found
