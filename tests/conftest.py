@@ -1,5 +1,8 @@
+import gc
 import os
 
+# Imports and Numba's compiler make millions of objects, which the collector would search too often.
+gc.set_threshold(200_000, 20, 20)
 # Each core has a worker already, and these libraries' idle threads would spin on the other one.
 for name in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(name, "1")

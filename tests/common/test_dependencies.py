@@ -137,6 +137,7 @@ def test_a_problem_with_no_file_is_held_to_its_scores():
     assert ludogen.list_runs()["status"].item() == "finished"
 
 
+@pytest.mark.slow
 def test_a_tournament_notices_a_stored_player_that_was_replaced(runs):
     quick(run="a", generations=1)
     ludogen.tournament("farkle", "run:a:0", "naive", games=2, run="league")

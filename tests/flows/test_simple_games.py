@@ -18,6 +18,7 @@ def evolve(game=PIG, **options):
     return ludogen.evolve(game, **{"settings": SMALL, "report": False} | options)
 
 
+@pytest.mark.slow
 def test_a_champion_is_graded_stored_and_seated(cli):
     outcome = evolve(rule={"target": 30}, generations=8, run="bred")
     assert 0.47 < outcome.champion.exact <= outcome.optimum == 0.5

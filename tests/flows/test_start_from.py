@@ -87,6 +87,7 @@ def test_a_table_that_the_problem_cannot_read_says_how_to_get_one_that_it_can():
         first_genome(Kit, "total,action\n20,hold\n")
 
 
+@pytest.mark.slow
 def test_mixed_genes_show_in_sql_and_the_report():
     outcome = quick(Kit, generations=12, report=True)
     assert outcome.champion.genes[1:] == (2, 30, 1)

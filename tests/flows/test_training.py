@@ -44,6 +44,7 @@ def test_training_resumes_to_the_same_net_and_its_best_round_plays(game):
         ludogen.match("cribbage", "net.parquet", "random")
 
 
+@pytest.mark.slow
 def test_farkle_trains_on_wins_and_then_compares(cli, runs):
     flags = [f"--set={key}={value}" for key, value in SMALL["farkle"].items()]
     words = "farkle train --reward win --rounds 1 --games 100 --run a --direct --json"

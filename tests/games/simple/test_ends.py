@@ -151,6 +151,7 @@ def test_a_game_with_ten_thousand_moves_takes_little_memory():
     assert int(subprocess.check_output([sys.executable, "-c", WIDE])) < 500
 
 
+@pytest.mark.slow
 def test_an_openspiel_game_whose_states_cannot_be_cloned_plays():
     assert ludogen.match("openspiel:morpion_solitaire", "greedy", games=2).mean_score[0] >= 20
 
