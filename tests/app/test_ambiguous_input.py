@@ -62,6 +62,7 @@ class Labels(ludogen.SimpleGame):
 """
 
 
+@pytest.mark.slow
 def test_an_export_reads_back_whatever_its_labels():
     Path("game.py").write_text(GAME)
     quick("game.py:Labels", run="a", generations=1)

@@ -15,6 +15,7 @@ def test_evolve_prints_one_json_document(cli):
     assert cli("sql", last, "--json").json[-1].items() <= result["champion"].items()
 
 
+@pytest.mark.slow
 def test_the_summary_tells_the_story(cli):
     said = cli("evolve", "Farkle Turn", "--direct", "--generations", 3, *QUICK_FLAGS).out
     for words in ("of the optimum", "Generation 0", "With 3 dice left", "ludogen export"):

@@ -59,6 +59,7 @@ def value(game):
 
 
 @pytest.mark.parametrize("reader", READERS)
+@pytest.mark.slow
 def test_a_solution_follows_the_games_data(reader, monkeypatch):
     game = write_game(reader)
     assert value(game) == 100
@@ -111,6 +112,7 @@ def test_no_job_resumes_after_the_data_has_changed(reader):
     assert jobs[0]().generations == 4
 
 
+@pytest.mark.slow
 def test_a_run_moves_with_its_code_and_ignores_what_that_writes(tmp_path, monkeypatch):
     write_game("at import")
     log = "\nopen(HERE / 'log.txt', 'a').write('loaded'); open(HERE / 'log.txt').read()"

@@ -40,6 +40,7 @@ def test_a_branch_that_changes_nothing_is_the_same_run(problem, options, generat
     assert_same_tables("a", "b")
 
 
+@pytest.mark.slow
 def test_a_change_holds_from_its_generation_and_the_branch_stands_alone(runs):
     quick(Coins, run="a", recipe="knime", generations=8)
     branch(Coins, " A @ 5", "b", settings={"split_rule": "offspring > 99"})
@@ -94,6 +95,7 @@ def test_a_released_run_branches_in_its_own_format(runs):
         (["a@1", "--budget", "1m"], "has its own"),
     ],
 )
+@pytest.mark.slow
 def test_a_branch_that_cannot_follow_on_is_refused(cli, runs, flags, cause):
     quick(run="a", generations=3)
     assert cause in cli("evolve", "--direct", "--branch", *flags).refusal

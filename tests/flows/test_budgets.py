@@ -76,6 +76,7 @@ def test_any_budget_is_nearly_spent_and_never_passed(recipe, problem, power, fix
 @pytest.mark.parametrize(
     ("recipe", "problem"), [("knime", Coins), ("refined", Coins), ("eda", Coins), ("cma", None)]
 )
+@pytest.mark.slow
 def test_a_budget_goes_from_few_trials_to_more(recipe, problem):
     settings = {"budget": "300,000", "population": 30}
     ludogen.evolve(problem, recipe=recipe, settings=settings, generations=6, run="a", report=False)
@@ -153,6 +154,7 @@ def test_a_problem_with_no_luck_spends_its_time_on_generations():
     assert ludogen.evolve(Sum, budget=0.5, report=False).sizes["trials"] == 1
 
 
+@pytest.mark.slow
 def test_a_slow_problem_with_no_sizes_is_fitted_to_the_default_budget(cli, slow, monkeypatch):
     monkeypatch.setattr(time_budget, "DEFAULT_SECONDS", 2)
     reply = cli("evolve", slow, "--direct", "--no-report", "--run", "a")

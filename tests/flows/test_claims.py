@@ -106,6 +106,7 @@ def ending_at(last):
 @pytest.mark.parametrize(
     ("last", "words"), [(0.9983, "champion is 0.17 points short"), (0.997, "Levelled off")]
 )
+@pytest.mark.slow
 def test_the_diagnosis_speaks_of_the_champion_that_is_shown(last, words):
     run = Run(quick(Line, workflow=ending_at(last), generations=20).run)
     with connect([run]) as connection:
@@ -126,6 +127,7 @@ class Backwards(ludogen.Workflow):
     assert "Worse than it began." in said
 
 
+@pytest.mark.slow
 def test_of_several_sweeps_of_one_problem_only_one_variant_is_the_best():
     for name, size in (("small", 2), ("large", 200)):
         settings = {"population": size, "contenders": 0, "trials": 1}

@@ -78,6 +78,7 @@ def test_elites_are_copies_that_play_again_on_fresh_dice():
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_every_shape_of_recipe_keeps_the_population_and_improves(settings):
     outcome = quick(Coins, generations=12, settings=settings)
     sizes = ludogen.sql(
@@ -148,6 +149,7 @@ def test_resuming_with_a_change_is_refused_by_name(change, named):
     assert ludogen.sql("SELECT status, generations FROM runs").row(0) == ("finished", 1)
 
 
+@pytest.mark.slow
 def test_a_resumed_run_keeps_its_own_rules():
     quick(run="a", rules="zilch", generations=1)
     assert ludogen.evolve(run="a", more=1).optimum == pytest.approx(623.017488975)

@@ -105,6 +105,7 @@ def test_a_playtest_resumes_from_its_name(cli, runs):
     assert "other rules, seats or grid" in cli("playtest", "--run", "p", "--seats", 4).refusal
 
 
+@pytest.mark.slow
 def test_a_sweep_resumes_from_its_name_as_it_was_last_asked_for(cli, runs):
     options = {
         "grid": {"top": [4, 8]},
@@ -128,6 +129,7 @@ def test_a_sweep_loads_no_file_on_its_own_word(cli):
     assert "grid of sweep s again" in cli("sweep", "--name", "s").refusal
 
 
+@pytest.mark.slow
 def test_a_match_gives_its_result_again_from_its_name(cli):
     played = ludogen.match(PIG, "greedy", "random", games=301, run="m")
     assert ludogen.match(run="m") == replace(played, seconds=0)

@@ -42,6 +42,7 @@ def test_pig_is_short_sound_and_finds_the_known_best_turn(cli):
         ("first = next(", "first = 1 / 0 or next(", "descriptions", "pig.py"),
     ],
 )
+@pytest.mark.slow
 def test_check_explains_each_fault(old, new, failure, advice, cli):
     Path("pig.py").write_text(PIG.replace(old, new))
     failed = [finding for finding in ludogen.check("pig.py:Pig") if not finding.ok]
@@ -83,6 +84,7 @@ def test_a_new_run_starts_from_anothers_champions():
         quick("farkle-turn", run="other", start_from="old")
 
 
+@pytest.mark.slow
 def test_a_strategy_table_may_come_change_and_go_as_a_run_goes_on():
     def showing(column):
         class Shown(Coins):

@@ -152,6 +152,7 @@ class Capped(ludogen.Problem):
 
 
 @pytest.mark.parametrize("selection", ["top", "tournament", "roulette", "rank"])
+@pytest.mark.slow
 def test_a_forbidden_player_ranks_last_and_spoils_no_statistic(selection):
     settings = {"selection": selection, "contenders": "100%"}
     outcome = quick(Capped, generations=10, settings=settings, report=selection == "top")
@@ -175,6 +176,7 @@ def test_islands_may_be_wholly_forbidden_but_a_generation_may_not():
         quick(type("Never", (Capped,), {"cap": -4}))
 
 
+@pytest.mark.slow
 def test_a_column_that_changes_its_kind_does_not_stop_the_run(monkeypatch):
     monkeypatch.setattr("ludogen.store.compaction.WORTH_MERGING", 2)
     for value in (1, {"a": 1}, [1]):

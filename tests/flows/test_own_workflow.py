@@ -41,6 +41,7 @@ def replacing(step, change):
     return type("Custom", (ludogen.Workflow,), {step: method})
 
 
+@pytest.mark.slow
 def test_the_example_is_short_and_its_nodes_take_the_stock_ones_places(cli):
     assert len(EXAMPLE.read_text().splitlines()) < 50
     words = "evolve", "--workflow", f"{EXAMPLE}:Custom", "--run", "a", "--direct", *QUICK_FLAGS
@@ -164,6 +165,7 @@ def test_a_stock_node_names_the_one_that_fed_it_and_a_step_names_itself():
         quick(Coins, workflow=replacing("select", lambda _: None), generations=2)
 
 
+@pytest.mark.slow
 def test_a_node_may_be_a_method_an_attribute_or_used_twice_and_a_step_needs_none():
     class Mixed(ludogen.Workflow):
         select = tasks.select_by_rank
@@ -191,6 +193,7 @@ def test_a_node_may_be_a_method_an_attribute_or_used_twice_and_a_step_needs_none
     assert ludogen.sql(added).row(0) == (39, True)
 
 
+@pytest.mark.slow
 def test_a_fitness_of_ones_own_needs_no_trials():
     class Tails(ludogen.Workflow):
         def evaluate(self, players, opponents, context):
@@ -420,6 +423,7 @@ def test_a_bad_workflow_is_refused_before_anything_starts(body, cause, cli, runs
     assert not runs.exists()
 
 
+@pytest.mark.slow
 def test_a_sweep_takes_a_workflow_but_never_from_its_grid(cli):
     options = {"grid": {"top": [4, 8]}, "generations": 2, "settings": QUICK}
     stock, own = (ludogen.sweep(Coins, workflow=each, **options) for each in (None, Sampling))

@@ -58,6 +58,7 @@ def shown(view, generations, after_each=lambda: None):
 
 
 @pytest.mark.parametrize("total", [1, 30, 2000, 20_000])
+@pytest.mark.slow
 def test_a_run_of_any_length_shows_both_ends_and_a_few_between(total, watched):
     view, reporter, server = watched
     view.start("a", 0, total)
@@ -79,6 +80,7 @@ def test_the_loop_goes_on_while_the_server_is_away_and_is_shown_again_after(watc
     assert shown(view, range(500, 501)) == [500]
 
 
+@pytest.mark.slow
 def test_a_server_that_answers_while_records_trail_is_not_away(watched, monkeypatch):
     monkeypatch.setattr(prefect_reporter, "PATIENCE_SECONDS", 1.5)
     view, reporter, server = watched

@@ -36,6 +36,7 @@ class Digits(ludogen.Problem):
 SEARCHES = [("cma", Hill), ("eda", Coins)]
 
 
+@pytest.mark.slow
 def test_cma_finds_the_top_past_forbidden_players():
     outcome = quick(Hill, recipe="cma", generations=30)
     assert outcome.champion.genes == pytest.approx(PEAK, abs=0.01)
@@ -51,6 +52,7 @@ def test_eda_learns_the_best_choices(problem, best):
 
 
 @pytest.mark.parametrize(("recipe", "problem"), SEARCHES)
+@pytest.mark.slow
 def test_a_search_resumes_exactly_and_has_one_best_guess_in_each_generation(recipe, problem):
     quick(problem, recipe=recipe, run="whole", generations=5)
     quick(problem, recipe=recipe, run="pieces", generations=2, threads=1)
@@ -64,10 +66,11 @@ def test_a_search_resumes_exactly_and_has_one_best_guess_in_each_generation(reci
 @pytest.mark.parametrize(("recipe", "problem"), SEARCHES)
 @pytest.mark.slow
 def test_a_search_works_as_a_users_own_workflow(recipe, problem):
-    for name in (f"{recipe}.py", "distribution.py", "normal.py"):
+    for name in (f"{recipe}.py", "distribution.py"):
         text = (ROOT / "flows/searches" / name).read_text("utf-8")
         assert not any(f"{owner}._" in text for owner in ("context", "genes", "recipe"))
-        own = text.replace("from ... ", "from ludogen ").replace("from .", "from ")
+        own = text.replace("from ... ", "from ludogen ").replace("from ...", "from ludogen.")
+        own = own.replace("from .", "from ")
         Path(f"my_{name}" if name == f"{recipe}.py" else name).write_text(own, "utf-8")
     workflow = f"my_{recipe}.py:{recipe.title()}Workflow"
     quick(problem, recipe=recipe, run="stock", generations=2)
@@ -153,6 +156,7 @@ def test_cma_stays_in_a_corner_once_it_is_there():
     assert ludogen.sql("SELECT min(holdout) FROM generations WHERE generation >= 50").item() > 9.99
 
 
+@pytest.mark.slow
 def test_cma_learns_from_the_genes_that_were_scored():
     class Halved(ludogen.CmaWorkflow):
         def sample(self, context):

@@ -23,6 +23,7 @@ top = 5
 """
 
 
+@pytest.mark.slow
 def test_each_point_is_the_run_that_evolve_would_make():
     grid = {"top": [4, "25%"], "mutation_rate": [0.1]}
     table = ludogen.sweep(Coins, grid=grid, seeds=[1, 2], name="s", generations=3, settings=QUICK)
@@ -36,6 +37,7 @@ def test_each_point_is_the_run_that_evolve_would_make():
     assert stored.equals(table.select("run", "variant", "seed").sort("run"))
 
 
+@pytest.mark.slow
 def test_the_same_command_resumes_and_a_grid_can_grow(cli):
     command = ["sweep", "--direct", "--json", "--seeds", "1", "--generations", 4, *QUICK_FLAGS]
     cut = cli(*command, "--grid", "top=4,8", "--time-limit", "0.01").json
@@ -48,6 +50,7 @@ def test_the_same_command_resumes_and_a_grid_can_grow(cli):
     assert len(ludogen.list_runs()) == 3
 
 
+@pytest.mark.slow
 def test_a_plan_crosses_its_variants_with_its_grid(cli, tmp_path):
     (tmp_path / "plan.toml").write_text(PLAN)
     reply = cli("sweep", "--plan", "plan.toml", "--name", "p", "--direct", *QUICK_FLAGS)

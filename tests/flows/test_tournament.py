@@ -16,6 +16,7 @@ def test_ratings_recover_the_strengths_behind_the_wins():
     assert strengths(wins) == pytest.approx(true)
 
 
+@pytest.mark.slow
 def test_a_round_robin_shares_its_dice_and_rates_the_unbeaten():
     standings = ludogen.tournament(
         "farkle", "naive", "max-turn", "naive", "threshold:points=9000", games=400

@@ -37,6 +37,7 @@ SAVING = "WITH saved AS (COPY (SELECT 1) TO 'mine.json') SELECT 1"
         "ATTACH 'new.duckdb'",
     ],
 )
+@pytest.mark.slow
 def test_a_query_writes_no_file(query, tmp_path):
     files = {"mine.json": "mine", "schema.sql": "COPY (SELECT 1) TO 'mine.json';", "load.sql": ""}
     for name, text in files.items():

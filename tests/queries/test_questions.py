@@ -82,6 +82,7 @@ def ask():
     return rows
 
 
+@pytest.mark.slow
 def test_kinship(ask):
     assert ask("ancestry", "player_id") == [J, E, F, A, B, C]
     assert ask("ancestry", "player_id generations_back", player=H) == [(H, 0), (C, 1)]

@@ -46,6 +46,7 @@ def test_a_query_comes_from_a_file_or_a_pipe_and_saves_in_any_format(cli):
         (["--jsn"], "Unknown option"),
     ],
 )
+@pytest.mark.slow
 def test_bad_sql_is_explained_and_harms_nothing(words, cause, cli):
     quick(Coins, run="a", generations=1)
     assert cause in cli("sql", *words).refusal

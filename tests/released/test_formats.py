@@ -17,6 +17,7 @@ def stored(runs):
     shutil.copytree(ROOT / "tests/fixtures/format-1", runs)
 
 
+@pytest.mark.slow
 def test_format_1_runs_open_play_and_resume():
     assert set(ludogen.list_runs()["status"]) == {"finished"}
     empty = {view for view in view_files() if ludogen.sql(f"FROM {view}").is_empty()}

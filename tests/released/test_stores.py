@@ -124,6 +124,7 @@ def forget(folder, section, key):
         ("training", "recipe", "half_life"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_run_never_heard_of_counts_as_its_default(name, section, key, unpack, runs):
     unpack(1)
     forget(runs / name, section, key)
@@ -140,6 +141,7 @@ def test_a_new_rule_cannot_be_turned_on_in_an_old_run(unpack, runs):
         ludogen.evolve(run="knime", rules={"final_round": True})
 
 
+@pytest.mark.slow
 def test_a_run_that_is_longer_than_its_recipe_now_is_resumes_when_that_is_named_again():
     settings = {"population": 4, "trials": 2, "contenders": 0, "holdout_trials": 2}
     options = {"run": "old", "settings": settings, "report": False}

@@ -22,6 +22,7 @@ def dying_renderer(monkeypatch):
     monkeypatch.setattr(renderer, "_children", {})
 
 
+@pytest.mark.slow
 def test_a_renderer_that_dies_costs_only_the_report(dying_renderer, cli, runs):
     quick(Coins, run="a", generations=1)
     (runs / "a/report.html").write_text("out of date")

@@ -149,6 +149,7 @@ def test_a_card_is_shown_only_if_it_plays_as_the_champion_does():
     assert rows.join(table.strategy(genome), rows.columns, "anti").is_empty()
 
 
+@pytest.mark.slow
 def test_each_chart_is_an_altair_object_and_results_show_in_a_notebook():
     outcome = quick(Odd, run="odd", generations=3)
     quick(run="turn", generations=3)

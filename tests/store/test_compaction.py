@@ -96,6 +96,7 @@ def test_queries_during_a_run_see_each_generation_once(runs):
     assert 130 in lengths
 
 
+@pytest.mark.slow
 def test_an_open_query_keeps_its_files(monkeypatch):
     monkeypatch.setattr(compaction, "READER_SECONDS", 1.2)
     quick(Coins, run="a", generations=10)

@@ -118,6 +118,7 @@ def test_a_folder_of_other_files_is_left_alone(runs):
     assert [path.name for path in (runs / "notes").iterdir()] == ["ideas.txt"]
 
 
+@pytest.mark.slow
 def test_a_moved_run_opens_in_plain_tools_and_resumes(tmp_path):
     quick(run="a", generations=3)
     odd = tmp_path / "it's [a] x=1 store*"

@@ -226,6 +226,7 @@ def test_a_tournament_leaves_no_game_open_for_its_remote_entrant_to_wait_in(aren
     assert open_games() == []
 
 
+@pytest.mark.slow
 def test_a_champion_that_cannot_play_the_rules_is_refused_at_once(arena):
     quick(generations=1, run="plain", runs=arena.runs)
     seats = [{}, {"kind": "computer", "player": "run:plain"}]

@@ -176,6 +176,7 @@ def test_a_scripted_game_with_an_opening_a_penalty_and_a_final_round():
     assert game.result(game.apply(state, big, luck)) == ludogen.Result((2000, 500), (1, 0))
 
 
+@pytest.mark.slow
 def test_a_generation_in_lanes_wins_what_its_players_win_one_by_one(monkeypatch):
     problem = farkle.MatchProblem({"target": 2025, "opening": 400, "must_roll_hot_dice": True})
     genomes = problem.genes.sample(np.random.default_rng(0), 20)
@@ -244,6 +245,7 @@ def test_it_says_where_it_is_not_exact_and_mends_its_cache(cli, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_card_says_what_it_gives_up(cli):
     Path("a.toml").write_text("target = 1500\nopening = 500")
     card = cli("farkle", "card", "--rules", "a.toml", "--json").json

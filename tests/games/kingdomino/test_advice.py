@@ -8,6 +8,8 @@ from ludogen.games import kingdomino
 from ludogen.games.playing import steps
 from ludogen.games.review import review
 
+pytestmark = pytest.mark.slow  # the adviser's kernels take long to compile
+
 
 def views(seats, rules=None):
     game, luck = ludogen.load_game("kingdomino", rules), ludogen.Luck(seats)
@@ -18,7 +20,6 @@ def views(seats, rules=None):
 
 
 @pytest.mark.parametrize(("seats", "rules"), [(2, None), (3, None), (4, None), (2, {"size": 7})])
-@pytest.mark.slow
 def test_any_turn_of_a_real_game_can_be_described(seats, rules, monkeypatch):
     monkeypatch.setattr(kingdomino.advice, "PLAYOUTS", 40)
     monkeypatch.setattr(kingdomino.advice, "GUESSES", 1)
