@@ -102,7 +102,8 @@ def launch_form(
     for each in declared:
         taken = _INPUTS[each.about.kind]
         default = None if each.takes_the_rest else each.default
-        argument = as_argument(each, taken.annotation)
+        is_never_a_number = each.about.kind is Kind.TEXT and each.about.loads
+        argument = as_argument(each, str | None if is_never_a_number else taken.annotation)
         arguments.append(argument.replace(kind=argument.POSITIONAL_OR_KEYWORD, default=default))
         allowed = " A file has to be allowed." if each.about.loads else ""
         helps[each.name] = each.about.help + taken.hint + allowed

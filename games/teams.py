@@ -38,9 +38,13 @@ class Teams(Sequence[tuple[int, ...]]):
         return len(self._members)
 
     def scores(self, by_seat: Sequence[Any] | np.ndarray) -> list[Any]:
-        """By team. Each seat's score may be a number, or an array with one for each game."""
+        """Each team's score. A seat's may be a number, or an array with one for each game.
+
+        It is the mean of its seats', which ranks teams as their totals do, and which is the team's
+        own score if each partner was given that.
+        """
         if self.have_partners and self.add_up_scores:
-            return [sum(by_seat[seat] for seat in team) for team in self._members]
+            return [sum(by_seat[seat] for seat in team) / len(team) for team in self._members]
         return [by_seat[seat] for seat in self.first_seats]
 
     def result(self, scores: Sequence[float], forfeit: int | None = None) -> Result:

@@ -3,12 +3,14 @@
 from collections import Counter
 from math import factorial
 
+import numpy as np
 import pytest
 from support import quick
 
 import ludogen
 from ludogen.app.arena.database import Record
 from ludogen.app.arena.table import Table
+from ludogen.games.results import Results
 from ludogen.games.teams import Teams
 
 
@@ -187,3 +189,8 @@ def test_the_solver_finds_partners_whose_score_random_play_never_changes():
     game = type("Game", (Lock,), {"scores": lambda self, state: (state[2], state[2])})
     with pytest.raises(ludogen.ProblemError, match=r"teams = \[\(0, 1\)\]"):
         ludogen.solve(game)
+
+
+def test_a_score_that_partners_share_is_not_counted_twice():
+    shared = Results(np.array([[6.0, 4, 6, 4]]), np.array([[1.0, 0, 1, 0]]))
+    assert Teams(4, [(0, 2), (1, 3)]).results(shared).scores.tolist() == [[6, 4]]
