@@ -99,6 +99,8 @@ def serve(
 
             deployer.serve(schedule, shared=bool(configured), ready=ready, say=err.print)
     err.print("Stopped. Finished generations are stored.")
+    # A background thread that is inside native code would abort the interpreter's shutdown.
+    os._exit(0)
 
 
 def _announce(api: str, store: Path, night: dict[str, Any] | None, as_json: bool) -> None:
