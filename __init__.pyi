@@ -20,6 +20,7 @@ from .flows.evolve.flow import evolve as evolve
 from .flows.evolve.outcome import Champion as Champion
 from .flows.evolve.outcome import Outcome as Outcome
 from .flows.evolve.workflow import Workflow as Workflow
+from .flows.evolve.workflow_files import write_workflow as write_workflow
 from .flows.match.flow import match as match
 from .flows.playtest.flow import playtest as playtest
 from .flows.searches.cma import CmaWorkflow as CmaWorkflow
@@ -51,5 +52,7 @@ from .report.playtest import Playtest as Playtest
 from .report.report import write_report as write_report
 from .store.export import export as export
 from .store.listing import list_runs as list_runs
+from .store.tidying import delete_runs as delete_runs
+from .store.tidying import prune_runs as prune_runs
 
 __version__: str

@@ -7,6 +7,11 @@ from difflib import get_close_matches
 class LudogenError(Exception):
     """Something the user can put right. The command line prints it without a traceback."""
 
+    def __init__(self, message: str = "", *, on_page: str | None = None) -> None:
+        """`on_page` says the same to someone in a browser, if the message names a flag."""
+        super().__init__(message)
+        self.on_page = on_page or message
+
 
 class InputError(LudogenError, ValueError):
     """An argument, a setting or a file that the user wrote cannot be used."""

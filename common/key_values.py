@@ -11,6 +11,11 @@ MAX_STEP = 10
 times its first."""
 
 
+def pairs_in(text: str) -> list[str]:
+    """Each KEY=VALUE in one line of a form, such as `trials=5000 top=10`."""
+    return list(filter(None, re.split(r"[\s,;]+(?=[\w.-]+\s*=)", text.strip(" \t\r\n,;"))))
+
+
 def read_settings(pairs: Sequence[str] | None) -> dict[str, str]:
     """A later value wins, so that a command can be recalled and added to."""
     settings = {}

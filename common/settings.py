@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model, model_validator
+from pydantic.fields import FieldInfo
 
 from ..data import FOLDER
 from .errors import InputError, ProblemError, quoted, unknown
@@ -61,6 +62,15 @@ class Settings(BaseModel, frozen=True):
 
 
 Kind = TypeVar("Kind", bound=Settings)
+
+
+def settings_class(fields: Mapping[str, FieldInfo]) -> type[Settings]:
+    """Settings that check each of these fields alone. Any may be left out, and is then None."""
+    optional: Any = {
+        name: (Annotated[field.annotation, *field.metadata, None], None)
+        for name, field in fields.items()
+    }
+    return create_model("Given", __base__=Settings, **optional)
 
 
 def settings_from(kind: type[Kind], values: Mapping[str, Any], source: str) -> Kind:
@@ -181,7 +191,11 @@ def locate(kind: str, name: str | Path, folder: Path) -> Path:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_FILE_BYTES).translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
+    return parse_toml(read_text(path, MAX_FILE_BYTES), path)
+
+
+def parse_toml(text: str, path: str | Path) -> dict[str, Any]:
+    text = text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
     try:
         return with_plain_keys(tomllib.loads(text, parse_float=toml_float))
     except RecursionError:

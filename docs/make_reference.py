@@ -1,23 +1,43 @@
-"""Writes python-reference.md from the public names' signatures and docstrings."""
+"""Writes python-reference.md from the public names, and nodes.md from the nodes' declarations."""
 
 import ast
 import importlib
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ludogen.engine import columns
+from ludogen.engine.declaration import Declaration
 from ludogen.games.abilities import Ability
+from ludogen.tasks.palette import stock_groups
 
 PACKAGES = ("ludogen", "ludogen.games.farkle", "ludogen.games.cribbage", "ludogen.games.kingdomino")
 PAGE = Path(__file__).with_name("python-reference.md")
 INTRODUCTION = """# Python reference
 
 Every public name, with its arguments. Start with [the Python API](python-api.md). The nodes in
-`ludogen.tasks` are under [your own workflow](own-workflow.md).
+`ludogen.tasks` have [a page of their own](nodes.md).
 `python docs/make_reference.py` writes this page.
+"""
+NODES_PAGE = PAGE.with_name("nodes.md")
+NODES_INTRODUCTION = """# The nodes
+
+These are the nodes of [the editor](lab.md#the-editor), of [workflow files](workflow-files.md)
+and of `ludogen.tasks`. `python docs/make_reference.py` writes this page from their declarations.
+
+A table holds one of three kinds of row.
+
+| Kind | Is | Has the columns |
+| --- | --- | --- |
+| Players | Scored players, or parents | Those of the [`players` view](sql.md), and `genes` |
+| Parentage | Who breeds with whom | {} |
+| Children | The next generation, before it is scored | Those, and {} |
+
+A setting that is marked *recipe* comes from [the recipe](recipes.md) unless the node has its own.
+A mutation node labels the genes itself, at its `mutation_rate`, unless its input has labels.
 """
 INTERNAL = {
     *("allele_table", "allowed_values", "gene_table", "is_legal", "is_stock", "summarise"),
@@ -105,5 +125,54 @@ def reference() -> str:
     return "\n\n".join(sections) + "\n"
 
 
+def in_code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def node_entry(declared: Declaration) -> str:
+    inputs = [
+        declared.label(name)
+        + (f" ({in_code(needs)})" if needs and needs != columns.CHILDREN else "")
+        for name in declared.inputs
+        for needs in [tuple(declared.needs.get(name, ()))]
+    ]
+    kind = columns.kind_of(declared.gives or ())
+    more = [each for each in declared.gives or declared.adds or () if each not in columns.CHILDREN]
+    gives = (kind or "the same columns") + (f", with {in_code(more)}" if more else "")
+    outputs = f", as the outputs {in_code(declared.outputs)}" if declared.outputs else ""
+    suits = " and ".join(each.__name__ for each in declared.suits) or "any genes"
+    parameters = [
+        "*" * (each.kind == each.VAR_POSITIONAL) + name
+        for name, each in declared.signature.parameters.items()
+        if name not in declared.options
+    ]
+    settings = [
+        f"- `{name}` ({field.default if name in declared.options else '*recipe*'}): "
+        + one_line(field.description)
+        for name, field in declared.fields.items()
+    ]
+    takes = "any number of tables" if declared.takes_any_number else " and ".join(inputs)
+    facts = (
+        f"Takes {takes}. Gives {gives}{outputs}. Suits {suits}. "
+        f"In Python: `{declared.function.__name__}({', '.join(parameters)})`."
+    )
+    return "\n\n".join(
+        filter(None, [f"### {declared.name}", declared.about, facts, "\n".join(settings)])
+    )
+
+
+def nodes_reference() -> str:
+    beyond_parentage = columns.CHILDREN[len(columns.PARENTAGE) :]
+    sections = [
+        NODES_INTRODUCTION.format(in_code(columns.PARENTAGE), in_code(beyond_parentage)).rstrip()
+    ]
+    for group, nodes in stock_groups().items():
+        sections += [f"## {group}", *(node_entry(each.declaration) for each in nodes)]
+    return "\n\n".join(sections) + "\n"
+
+
+PAGES = {PAGE: reference, NODES_PAGE: nodes_reference}
+
 if __name__ == "__main__":
-    PAGE.write_text(reference(), "utf-8")
+    for page, make in PAGES.items():
+        page.write_text(make(), "utf-8")

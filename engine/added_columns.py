@@ -11,7 +11,7 @@ from ..evolution.columns import check_columns, name_is_taken
 from ..evolution.problem import Problem
 from ..evolution.problem_calls import call
 from ..store.tables import GENOMES, PLAYERS
-from .tables import WORKING_COLUMNS
+from .columns import WORKING_COLUMNS
 
 MAX_ADDED = 100
 TIMES_SELECTED = "times_selected"
@@ -20,8 +20,12 @@ _OURS = {*PLAYERS, *GENOMES, *WORKING_COLUMNS, TIMES_SELECTED}
 _NAME = re.compile(r"\w[\w -]{0,63}")
 
 
+def is_added(column: str) -> bool:
+    return column not in _OURS
+
+
 def added_columns(table: pl.DataFrame) -> list[str]:
-    return [name for name in table.columns if name not in _OURS]
+    return list(filter(is_added, table.columns))
 
 
 def stored_columns(players: pl.DataFrame) -> list[str]:

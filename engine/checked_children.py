@@ -6,14 +6,15 @@ import numpy as np
 import polars as pl
 
 from ..common.errors import InputError, ProblemError
+from .columns import PARENTS
 from .context import Context
 from .heredity import Source, as_children, miscredited, sources_after_crossover, with_mutations
 from .node import require_columns
-from .tables import PARENTS, labels, matrix, rows_of
+from .tables import labels, matrix, rows_of
 from .trace import current_trace
 
 _ORIGIN_OF_PARENT = (
-    pl.col("origin").cast(pl.String).is_in(["founder", "settler"])
+    pl.col("origin").cast(pl.String).is_in(["founder", "settler", "immigrant"])
     & pl.col("parent_a").is_not_null()
 ) | ((pl.col("origin") == "crossover") & pl.col("parent_a").eq_missing(pl.col("parent_b")))
 """A copy may bring along its parent's origin, which cannot be its own."""

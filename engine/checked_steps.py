@@ -2,10 +2,11 @@
 
 import inspect
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ..common.errors import ProblemError
@@ -14,9 +15,10 @@ from ..evolution.problem_calls import FORBIDDEN
 from ..store.tables import PLAYERS
 from .added_columns import added_columns, with_storable_columns
 from .checked_children import checked_children, checked_parentage
+from .columns import CHILDREN, PARENTAGE, PARENTS, WORKING_COLUMNS, kind_of
 from .context import Context
 from .node import require_columns, tables_in
-from .tables import CHILDREN, PARENTAGE, PARENTS, WORKING_COLUMNS, rows_of
+from .tables import rows_of
 from .trace import Trace, current_trace, derived
 
 
@@ -30,6 +32,8 @@ class _Returned:
             found = "nothing" if table is None else f"a {type(table).__name__}"
             raise self.fault(f"returned {found}, but {self.step} needs a Polars table.{advice}")
         self.table = table
+        self.is_sound = trace.is_sound(table)
+        """If so, its rows are true, and only their kind and their number can be wrong."""
 
     def fault(self, words: str) -> ProblemError:
         return ProblemError(f"{self.maker} {words}")
@@ -47,6 +51,8 @@ class _Returned:
                 "returned children with a fitness, which they get only later. To try them out "
                 "first, use context.score."
             )
+        if self.is_sound and kind_of(self.table.columns) == "children":
+            return self.table.drop("to_mutate") if "to_mutate" in self.table else self.table
         children = checked_children(self.table, self.context, self.maker, inputs)
         return with_storable_columns(children.drop("to_mutate", strict=False), self.maker, CHILDREN)
 
@@ -91,7 +97,7 @@ class _Returned:
 def _generation(result: _Returned, *_: pl.DataFrame) -> pl.DataFrame:
     result.needs(["genes"], result.context.recipe.population, "the population")
     children = result.children()
-    if empty := set(range(result.context.recipe.islands)) - set(children["island"]):
+    if empty := set(range(result.context.recipe.islands)) - set(children["island"].to_numpy()):
         raise result.fault(f"left island {min(empty)} with no players.")
     return children
 
@@ -118,16 +124,18 @@ def _select(result: _Returned, players: pl.DataFrame) -> pl.DataFrame:
     if "selected" in result.table:
         raise result.fault("added the column selected. Return only the rows of the parents.")
     # A selector may work on a fitness of its own, as in fitness sharing. Only its choice counts.
-    own_view = result.table.drop("fitness", "rank", strict=False)
-    parents, recipe = result.same_players(own_view, players), result.context.recipe
+    parents, recipe = result.table, result.context.recipe
+    if not result.is_sound:
+        parents = result.same_players(parents.drop("fitness", "rank", strict=False), players)
     least = max(recipe.count("elites") // recipe.islands, 1)
-    chosen = players.filter(pl.col("player_id").is_in(parents["player_id"].to_list()))
-    if chosen["fitness"].max() == FORBIDDEN:
+    is_chosen = np.isin(players["player_id"].to_numpy(), parents["player_id"].to_numpy())
+    fitness, islands = (players[name].to_numpy()[is_chosen] for name in ("fitness", "island"))
+    if len(fitness) and fitness.max() == FORBIDDEN:
         raise result.fault("returned only forbidden players.")
     for island in range(recipe.islands):
-        if (count := (chosen["island"] == island).sum()) < least:
+        if (count := (islands == island).sum()) < least:
             where = f" from island {island}" if recipe.islands > 1 else ""
-            reason = ", to copy as elites (see --set elites)" if least > 1 else ""
+            reason = ", to copy as elites (see the setting elites)" if least > 1 else ""
             raise result.fault(
                 f"returned {count} parents{where}, but {result.step} needs {least} or more{reason}."
             )
@@ -183,9 +191,16 @@ CHECKS: dict[str, Callable[..., pl.DataFrame]] = {
 
 
 def checked_step(
-    step: str, method: Callable[..., Any], signature: inspect.Signature, title: str
+    step: str,
+    method: Callable[..., Any],
+    signature: inspect.Signature,
+    title: str,
+    settings: Mapping[str, Any],
 ) -> Callable[..., Any]:
-    """`method`, with its result checked and completed. `signature` is the stock step's."""
+    """`method`, with its result checked and completed. `signature` is the stock step's.
+
+    The check takes these `settings` in place of the recipe's.
+    """
 
     def run(*args: Any, **kwargs: Any) -> Any:
         *arguments, context = signature.bind(*args, **kwargs).args
@@ -193,9 +208,12 @@ def checked_step(
         assert trace, "a workflow's steps run inside the loop"
 
         def checked(table: Any) -> pl.DataFrame:
-            return derived(CHECKS[step](_Returned(table, step, trace, context), *inputs), table)
+            returned = _Returned(table, step, trace, context.with_settings(**settings))
+            return derived(CHECKS[step](returned, *inputs), table)
 
         outer, context.step = context.step, step
+        if outer is None and step in ("select", "breed"):  # the loop's own tables
+            trace.vouch_for(inputs)
         try:
             with trace.user_step(title, inputs), _seeding_libraries(step, context):
                 result = method(*arguments, context)

@@ -1,9 +1,10 @@
 """What every node may use, beside the tables that it is handed."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -64,6 +65,12 @@ class Context:
     def places(self) -> int:
         """How many children to breed: the population, less the elites."""
         return self.recipe.population - self.recipe.count("elites")
+
+    def with_settings(self, **settings: Any) -> Self:
+        """This context with some of the recipe's settings changed, to hand to one node."""
+        changed = copy.copy(self)
+        changed.recipe = self.recipe.with_settings(**settings)
+        return changed
 
     def stream(self, purpose: str) -> np.random.Generator:
         """Random numbers that depend only on the seed, the generation and `purpose`.

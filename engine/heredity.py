@@ -8,7 +8,8 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from .tables import WORKING_COLUMNS, column, matrix, rows_of
+from .columns import WORKING_COLUMNS
+from .tables import column, matrix, rows_of
 
 
 class Source(IntEnum):

@@ -6,7 +6,6 @@ from functools import partial
 
 import polars as pl
 
-from ..evolution.genes import Genes
 from ..evolution.problem import Contest, Problem
 from ..evolution.recipe import Recipe
 from ..scoring.scorer import Scorer
@@ -16,6 +15,7 @@ from ..store.state import state_from
 from .carried import carried_after
 from .checked_children import review_node_output
 from .context import Context
+from .own_workflow import breeding_genes
 from .tables import genes_as
 from .trace import LOOP_START, Edge, Trace
 
@@ -33,11 +33,12 @@ class Loop(ABC):
         problem: Problem,
         recipe: Recipe,
         scorer: Scorer,
+        workflow: object,
     ) -> None:
         """Take up the run as it stood when it held `length` generations."""
         self.run, self._manifest, self._problem = run, manifest, problem
         self._recipe, self._scorer = recipe, scorer
-        self._genes = _breeding_genes(problem, manifest)
+        self._genes = breeding_genes(problem, workflow)
         carried = carried_after(run, length - 1, has_pool=isinstance(problem, Contest))
         self.island_records = carried.islands
         self.pool: pl.DataFrame | None = None
@@ -80,9 +81,3 @@ class Loop(ABC):
         trace.review = partial(review_node_output, context)
         if self.parents is not None:
             trace.credit(self.parents, [edge._replace(node=LOOP_START) for edge in parent_edges])
-
-
-def _breeding_genes(problem: Problem, manifest: Manifest) -> Genes:
-    genes = problem.genes
-    users_see_genomes = manifest.workflow or not genes.is_stock()
-    return genes.widened() if users_see_genomes else genes

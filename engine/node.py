@@ -4,16 +4,18 @@ The loop calls the same nodes either way, so Prefect cannot change a result, and
 never imports it.
 """
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import copy
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import update_wrapper
 from types import MethodType
-from typing import Any, Generic, ParamSpec, TypeVar, cast, overload
+from typing import Any, Generic, ParamSpec, TypeVar, Unpack, cast, overload
 
 import polars as pl
 
 from ..common.errors import InputError, ProblemError, quoted
 from ..common.user_code import without_exit
+from .declaration import CONTEXT, Declaration, Declared
 from .trace import Edge, NodeTables, Trace, current_trace
 
 Arguments = ParamSpec("Arguments")
@@ -36,20 +38,19 @@ def require_columns(table: pl.DataFrame, columns: Iterable[str], maker: str, use
 
 class Node(Generic[Arguments, Result]):
     def __init__(
-        self,
-        name: str,
-        function: Callable[Arguments, Result],
-        needs: Mapping[str, Sequence[str]] = {},
+        self, name: str, function: Callable[Arguments, Result], **declared: Unpack[Declared]
     ) -> None:
         update_wrapper(self, function)
-        self.name, self.function, self.needs = name, function, needs
-        self._signature = inspect.signature(function)
+        self.declaration = Declaration(name, function, **declared)
+        self.name, self.function, self.needs = name, function, self.declaration.needs
+        self._signature = self.declaration.signature
         # The stock nodes are tested to return sound tables, so a run does not check theirs again.
-        self._is_stock = getattr(function, "__module__", "").startswith("ludogen.tasks.")
-        if strays := sorted(needs.keys() - self._signature.parameters.keys()):
-            raise InputError(
-                f'The node "{name}" has no parameter {strays[0]}, which `needs` names.'
-            )
+        self.is_stock = getattr(function, "__module__", "").startswith("ludogen.tasks.")
+
+    def renamed(self, name: str) -> "Node[Arguments, Result]":
+        other = copy.copy(self)
+        other.name, other.declaration = name, replace(self.declaration, name=name)
+        return other
 
     def __get__(self, instance: object, owner: type) -> Any:
         """In a class, a function that takes `self` is a method, and any other stays as it is."""
@@ -57,14 +58,17 @@ class Node(Generic[Arguments, Result]):
         return MethodType(self, instance) if takes_self and instance is not None else self
 
     def __call__(self, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if self.declaration.suits:
+            self._refuse_unsuited_genes(args, kwargs)
         trace = current_trace()
         if trace is None:
             return self.function(*args, **kwargs)
-        if self.needs or self._is_stock:
+        if self.needs or self.is_stock:
             args, kwargs = self._checked_inputs(trace, args, kwargs)
         if trace.running:  # a node that another one calls is a part of that one
             return self.function(*args, **kwargs)
-        edges = trace.edges_of_all(tables_in([*args, *kwargs.values()]))
+        inputs = tables_in([*args, *kwargs.values()])
+        edges = trace.edges_of_all(inputs)
         trace.running = name = trace.add_node(self.name, edges)
         try:
             if trace.as_tasks:
@@ -80,20 +84,27 @@ class Node(Generic[Arguments, Result]):
         outputs = tables_in(result if isinstance(result, tuple) else [result])
         for table in outputs:
             trace.credit(table, [Edge(name, len(table), table)])
+        if self.is_stock and inputs and all(map(trace.is_sound, inputs)):
+            trace.vouch_for(outputs)
         if trace.observer:
-            inputs = self._tables_by_parameter(args, kwargs)
-            trace.observer(name, NodeTables(inputs, outputs, inspect.getdoc(self.function)))
+            trace.observer(name, self._observed(outputs, args, kwargs))
         return cast(Result, result)
 
-    def _tables_by_parameter(self, args: Any, kwargs: Any) -> dict[str, pl.DataFrame]:
-        """The input tables by name. Those that share a parameter are numbered."""
-        named = {}
-        for name, value in self._signature.bind(*args, **kwargs).arguments.items():
+    def _refuse_unsuited_genes(self, args: Any, kwargs: Any) -> None:
+        context = self._signature.bind(*args, **kwargs).arguments.get(CONTEXT)
+        if context and (reason := self.declaration.unsuited(context.genes)):
+            raise ProblemError(f'The node "{self.name}" {reason}')
+
+    def _observed(self, outputs: list[pl.DataFrame], args: Any, kwargs: Any) -> NodeTables:
+        """The tables of one call. Inputs that share a parameter are numbered."""
+        given, inputs = self._signature.bind(*args, **kwargs).arguments, {}
+        for name, value in given.items():
             if isinstance(value, pl.DataFrame):
-                named[name] = value
+                inputs[name] = value
             elif isinstance(value, tuple):
-                named |= {f"{name} {n}": table for n, table in enumerate(tables_in(value), 1)}
-        return named
+                inputs |= {f"{name} {n}": table for n, table in enumerate(tables_in(value), 1)}
+        shows = self.declaration.shows
+        return NodeTables(inputs, outputs, self.declaration, shows and shows(given[CONTEXT]))
 
     def timed(self, /, *args: Any, **kwargs: Any) -> Any:
         """Run and time the function. This is inside any task, whose cost is not the node's."""
@@ -108,7 +119,7 @@ class Node(Generic[Arguments, Result]):
         """Call the function, and have the tables that it returns checked."""
         with without_exit():
             result, trace = self.function(*args, **kwargs), current_trace()
-        if self._is_stock or trace is None or (review := trace.review) is None:
+        if self.is_stock or trace is None or (review := trace.review) is None:
             return result
         inputs = tables_in([*args, *kwargs.values()])
 
@@ -145,20 +156,20 @@ class Node(Generic[Arguments, Result]):
 
 @overload
 def node(
-    name: str = ..., /, *, needs: Mapping[str, Sequence[str]] = ...
+    name: str = ..., /, **declared: Unpack[Declared]
 ) -> Callable[[Callable[Arguments, Result]], Node[Arguments, Result]]: ...
 @overload
 def node(function: Callable[Arguments, Result], /) -> Node[Arguments, Result]: ...
-def node(name: Any = None, /, *, needs: Mapping[str, Sequence[str]] = {}) -> Any:
-    """Make a function on Polars tables a node: a Prefect task, and a box in the diagram.
+def node(name: Any = None, /, **declared: Unpack[Declared]) -> Any:
+    """Make a function on Polars tables a node: a Prefect task, and a box on the canvas.
 
     `@node("Creep Mutation")` names it, and a bare `@node` uses the function's own name. Outside a
-    run it is the plain function. `needs` lists, by parameter, the columns that a table must have.
+    run it is the plain function. docs/own-workflow.md lists what it may declare, such as `needs`.
     """
     if name is None:
-        return lambda function: Node(function.__name__, function, needs)
+        return lambda function: Node(function.__name__, function, **declared)
     if callable(name):
         return Node(name.__name__, name)
     if not (isinstance(name, str) and 1 <= len(name.strip()) <= MAX_NAME and name.isprintable()):
         raise InputError(f"A node's name is 1 to {MAX_NAME} characters, not {quoted(name)}.")
-    return lambda function: Node(name.strip(), function, needs)
+    return lambda function: Node(name.strip(), function, **declared)

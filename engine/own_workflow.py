@@ -9,20 +9,21 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..common import user_code
-from ..common.errors import InputError, ProblemError, quoted
+from ..common.errors import ProblemError
 from ..common.stray_chance import refuse_stray_chance
+from ..evolution.genes import Genes
+from ..evolution.problem import Problem
 from .checked_steps import CHECKS, checked_step
 
 Workflow = TypeVar("Workflow")
 
 
-def load_workflow(source: Any, stock: type[Workflow]) -> Workflow:
-    """A workflow from `file.py:Name`, its class or itself. `stock` is the base class."""
-    found = source
-    if isinstance(source, str):
-        if not user_code.is_code(source):
-            raise InputError(f"Name a workflow as FILE.py:Name, not {quoted(source)}.")
-        found = user_code.load(source)
+def load_workflow(source: Any, stock: type[Workflow], name: str | None = None) -> Workflow:
+    """A workflow from `file.py:Name`, its class or itself. `stock` is the base class.
+
+    Errors call it by `name`, or else by its class's.
+    """
+    found = user_code.load(source) if isinstance(source, str) else source
     if isinstance(found, type) and issubclass(found, stock):
         found = user_code.construct(found)
     if not isinstance(found, stock):
@@ -30,12 +31,12 @@ def load_workflow(source: Any, stock: type[Workflow]) -> Workflow:
     if not isinstance(version := getattr(found, "version", None), int):
         raise ProblemError(f"{type(found).__name__}'s version is {version!r}, not a whole number.")
     refuse_stray_chance(found, "Draw all luck from context.stream.")
-    return _with_checks(found, stock)
+    return _with_checks(found, stock, name or type(found).__name__)
 
 
-def _with_checks(workflow: Workflow, stock: type[Workflow]) -> Workflow:
+def _with_checks(workflow: Workflow, stock: type[Workflow], name: str) -> Workflow:
     """A copy in which every call of an overridden step, even through `self`, is checked."""
-    checked, name = copy.copy(workflow), type(workflow).__name__
+    checked = copy.copy(workflow)
     overridden = [s for s in CHECKS if inspect.getattr_static(workflow, s) is not getattr(stock, s)]
     _refuse_misspelt_steps(type(workflow), overridden)
     for step in overridden:
@@ -45,7 +46,9 @@ def _with_checks(workflow: Workflow, stock: type[Workflow]) -> Workflow:
         except TypeError:
             wanted = ", ".join(["self", *signature.parameters])
             raise ProblemError(f"{name} needs {step}({wanted}).") from None
-        setattr(checked, step, checked_step(step, method, signature, f"{name}.{step}"))
+        # A `breed` of the user's decides for itself whether parents are copied as elites.
+        settings = {"elites": 0} if step == "select" and "breed" in overridden else {}
+        setattr(checked, step, checked_step(step, method, signature, f"{name}.{step}", settings))
     return checked
 
 
@@ -65,6 +68,12 @@ def _refuse_misspelt_steps(kind: type, overridden: list[str]) -> None:
             raise ProblemError(
                 f"{kind.__name__} has a method {name}, but the step is named {step}. Rename it."
             )
+
+
+def breeding_genes(problem: Problem, workflow: object) -> Genes:
+    """The problem's genes, in 64 bits if any code of the user's may do arithmetic on them."""
+    is_compact = (vars(type(workflow)) | vars(workflow)).get("compact_genomes")
+    return problem.genes if is_compact and problem.genes.is_stock() else problem.genes.widened()
 
 
 def attributes_of(workflow: object) -> dict[str, str]:

@@ -38,12 +38,19 @@ class ReplayLoop(Loop):
         problem: Problem,
         recipe: Recipe,
         scorer: Scorer,
+        workflow: object,
         warm_start: np.ndarray | None,
         breeding_only: bool,
     ) -> None:
         manifest = run.manifest.as_in(generation)
         super().__init__(
-            run, generation, manifest=manifest, problem=problem, recipe=recipe, scorer=scorer
+            run,
+            generation,
+            manifest=manifest,
+            problem=problem,
+            recipe=recipe,
+            scorer=scorer,
+            workflow=workflow,
         )
         self._generation, self._breeding_only = generation, breeding_only
         self._summary = run.summary(generation)
@@ -60,8 +67,7 @@ class ReplayLoop(Loop):
         with tracing(f"generation {self._generation}") as self._trace:
             self._trace.observer = self._observe
             if (parents := self.parents) is not None:
-                about = "The parents that the generation before selected."
-                self.tables[LOOP_START] = NodeTables({}, [parents], about)
+                self.tables[LOOP_START] = NodeTables({}, [parents])
             edges = [] if parents is None else [Edge(LOOP_START, len(parents), parents)]
             self._begin(self._trace, self.context, edges)
             yield self.context

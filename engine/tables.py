@@ -7,14 +7,9 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from ..common.errors import ProblemError
+from ..evolution.genes import Genes, Integers, Reals
+from .columns import PARENTS
 from .trace import derived
-
-PARENTS = ("parent_a", "parent_b")
-PARENTAGE = (*PARENTS, "island")
-CHILDREN = (*PARENTAGE, "origin", "mutated_genes", "genes", "sources")
-RANKED = ("player_id", "island", "fitness", "rank")
-WORKING_COLUMNS = ("rank_a", "rank_b", "fitness_a", "fitness_b", "offspring", "from_b", "to_mutate")
-"""These serve the breeding, and are not stored."""
 
 
 def matrix(table: pl.DataFrame, name: str = "genes") -> np.ndarray:
@@ -82,6 +77,13 @@ def with_genomes(table: pl.DataFrame, genomes: ArrayLike) -> pl.DataFrame:
             f"not the shape {array.shape}."
         )
     return table.with_columns(column("genes", array))
+
+
+def within_bounds(values: np.ndarray, genes: Genes) -> np.ndarray:
+    """The nearest genomes of reals or of integers: rounded if need be, and clipped."""
+    assert isinstance(genes, Reals | Integers)
+    nearest = np.rint(values) if isinstance(genes, Integers) else values
+    return genes.check(nearest.clip(genes.low, genes.high))
 
 
 def stacked(*tables: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ import polars as pl
 
 from ..common.errors import ProblemError
 from ..store.tables import NODES
+from .declaration import Declaration
 
 LOOP_START = "Loop Start"
 """The source of the tables that come from the pass before."""
@@ -34,8 +35,10 @@ class NodeTables(NamedTuple):
     inputs: dict[str, pl.DataFrame]
     """The input tables, by the name of the node's parameter."""
     outputs: list[pl.DataFrame]
-    about: str | None = None
-    """The node's docstring."""
+    declaration: Declaration | None = None
+    """None for a step that is not a node."""
+    state: pl.DataFrame | None = None
+    """What the node keeps for the next generation, if it shows that."""
 
 
 class AsTasks(NamedTuple):
@@ -68,6 +71,8 @@ class Trace:
         """What the user's step was given or has made, and no node has read yet."""
         self.faults: dict[int, ProblemError] = {}
         """By a table's id: what is wrong with it, unless the user's next node puts it right."""
+        self._sound: dict[int, tuple[pl.DataFrame, pl.DataFrame]] = {}
+        """By id: a table that only stock nodes have made, and a clone that shares its memory."""
         # Each table is held, so that its id cannot pass to another.
         self._edges: dict[int, tuple[pl.DataFrame, list[Edge]]] = {}
 
@@ -100,6 +105,14 @@ class Trace:
         self._latest = list(edges)
         self._edges[id(table)] = table, self._latest
         self._unread = [edge for edge in self._unread if not _is_among(edge, edges)] + self._latest
+
+    def vouch_for(self, tables: Sequence[pl.DataFrame]) -> None:
+        self._sound |= {id(table): (table, table.clone()) for table in tables}
+
+    def is_sound(self, table: object) -> bool:
+        """Whether stock nodes made it from the loop's tables, and it was not changed in place."""
+        found = self._sound.get(id(table))
+        return found is not None and found[0].equals(found[1])
 
     def is_from_step(self, table: pl.DataFrame) -> bool:
         """Whether a user's step made this table itself, and not through a node."""
@@ -175,5 +188,8 @@ def derived(table: pl.DataFrame, *sources: pl.DataFrame) -> pl.DataFrame:
     trace = current_trace()
     if trace and not trace.running:
         edges = trace.edges_of_all(sources)
-        trace.credit(table, [edges[0]._replace(rows=len(table))] if len(edges) == 1 else edges)
+        if len(sources) == 1 and len(table) != len(sources[0]):  # a part of that table
+            whole = [edge for edge in edges if edge.rows == len(table)]
+            edges = whole[:1] or [edge._replace(rows=len(table)) for edge in edges[:1]]
+        trace.credit(table, edges)
     return table

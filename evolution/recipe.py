@@ -2,19 +2,28 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field
 
 from ..common.errors import InputError
 from ..common.numbers import read_real
-from ..common.settings import Settings, locate, read_toml, settings_from, with_plain_keys
+from ..common.settings import (
+    Settings,
+    locate,
+    presets,
+    read_toml,
+    settings_class,
+    settings_from,
+    with_plain_keys,
+)
 from ..common.text import as_key
 from ..data import FOLDER
 from .recipe_sections import check_sections
-from .split_rule import parse_rule
+from .split_rule import SplitRule
 
 RECIPES = FOLDER / "recipes"
 DEFAULT_RECIPE = "refined"
@@ -28,11 +37,21 @@ AUTO_MUTATIONS, MAX_AUTO_RATE = 1.5, 0.5
 """`mutation_rate = "auto"` mutates this many genes in each child, up to this share of them."""
 ADJUSTABLE = {"generations", "budget", "target", "patience", "min_gain", "keep_genomes"}
 """Settings that do not touch the breeding, and so may change when a run resumes."""
+NODE_SETTINGS = (
+    *("top", "tournament_size", "elites", "offspring", "split_rule"),
+    *("crossover", "crossover_share", "mutation_rate", "mutation_step"),
+)
+"""Settings for which a node of a workflow file may have a value of its own."""
+WIRING_SETTINGS = ("selection", "mutate_all")
+"""Settings that choose among the stock nodes and wires, which a workflow file does itself."""
+SIMPLE_GAMES = "simple-game"
+"""The section of a shipped recipe for every simple game."""
 
 _PERCENT = re.compile(r"(\d*[.,]?\d+)\s*%")
 
 
-def _players(value: Any) -> int | str:
+def count_or_share(value: Any) -> int | str:
+    """A whole number, or a share in the form `25%`. Raise ValueError for anything else."""
     if (share := _PERCENT.fullmatch(str(value))) and read_real(share[1]) <= 100:
         return f"{read_real(share[1]):g}%"
     if re.fullmatch(r"\d{1,9}(\.0)?", str(value)):
@@ -49,12 +68,12 @@ def _optional(value: Any) -> Any:
     return None if str(value).lower() in ("", "none", "off") else value
 
 
-Players = Annotated[int | str, BeforeValidator(_players)]
+Players = Annotated[int | str, BeforeValidator(count_or_share)]
 Share = Annotated[float, BeforeValidator(_fraction), Field(ge=0, le=1)]
 Trials = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
 
 
-class Recipe(Settings, frozen=True):
+class Recipe(Settings, frozen=True, use_attribute_docstrings=True):
     """How a population is bred; docs/recipes.md explains each setting.
 
     Stored runs hold their whole recipe, so a setting added later needs a default that
@@ -66,51 +85,85 @@ class Recipe(Settings, frozen=True):
     generations: int = Field(ge=1, le=MAX_GENERATIONS)
     budget: int = Field(default=0, ge=0, le=MAX_BUDGET)
     target: Annotated[float | None, BeforeValidator(_optional)] = None
+    """Stop once the champion is worth this much."""
     patience: int = Field(ge=0, le=100_000)
+    """Stop after this many generations with no gain. 0 never stops."""
     min_gain: float = Field(ge=0)
+    """The least rise in the parents' mean that counts as a gain."""
     keep_genomes: Literal["all", "parents"] = "all"
+    """parents drops the other players' genomes, to save space."""
 
     population: int = Field(ge=2, le=MAX_POPULATION)
+    """Players in a generation."""
     fitness: Literal["simulated", "exact"]
+    """exact uses each player's expected score, with no dice."""
     trials: Trials
+    """For each player, in the first generation."""
     trial_growth: float = Field(default=1, ge=1, le=MAX_TRIALS)
+    """The factor by which the trials grow in all."""
     growth_generations: int = Field(default=100, ge=2, le=MAX_GROWTH_GENERATIONS)
+    """The generations over which they grow."""
     contenders: Players
+    """Leaders that play on: a number, or a share such as 25%."""
     contender_trials: int = Field(ge=0, le=MAX_TRIALS)
+    """Their extra trials."""
     holdout_trials: Trials
+    """For grading each champion."""
 
     selection: Literal["top", "tournament", "roulette", "rank"] = "top"
+    """How the parents are chosen."""
     top: Players
+    """How many parents: a number, or a share such as 25%."""
     tournament_size: int = Field(default=4, ge=1, le=1000)
+    """Entrants in each tournament."""
     elites: Players = 0
+    """Players that are copied unchanged: a number, or a share such as 1%."""
 
     offspring: int = Field(default=1, ge=1, le=MAX_POPULATION)
-    split_rule: str = "parent_a <> parent_b"
+    """Rows of parentage for each pair."""
+    split_rule: SplitRule = "parent_a <> parent_b"
+    """Rows that match cross, and the rest only mutate. Use the input's ranks, fitness, parents and
+    offspring, with AND, OR and NOT."""
     crossover: Literal["uniform", "one-point", "two-point"] = "uniform"
+    """How genes are given to one parent or the other."""
     crossover_share: Share = 0.5
+    """In uniform crossover, the share of genes from the second parent."""
 
     mutate_all: bool = True
+    """Also mutate the children of crossover."""
     mutation_rate: Share | Literal["auto"] = "auto"
+    """The share of genes that mutate. auto is 1.5 genes a child."""
     mutation_step: Share = 0.3
+    """The largest usual step, as a share of a gene's range. 0 draws afresh."""
 
     initial_step: Annotated[Share, Field(gt=0)] = 0.3
+    """The first standard deviation, as a share of each gene's range."""
     learning_rate: float = Field(default=1, gt=0, le=100)
+    """How far each generation moves the chances."""
     min_odds: Annotated[Share, Field(gt=0)] = 0.0002
+    """The least odds of any choice against its gene's likeliest."""
 
     islands: int = Field(default=1, ge=1, le=1000)
+    """Equal parts of the population that breed apart."""
     restart_after: int = Field(default=0, ge=0, le=MAX_GENERATIONS)
+    """An island with no new best for this long starts afresh. 0 is never."""
     migrate_every: int = Field(default=0, ge=0, le=MAX_GENERATIONS)
+    """Generations between migrations. 0 is never."""
     migrants: int = Field(default=1, ge=1, le=MAX_POPULATION)
+    """How many of each island's best parents move on to the next."""
 
     rivals: int = Field(default=4, ge=0, le=1000)
+    """Opponents from the same generation."""
     pool: int = Field(default=4, ge=0, le=1000)
+    """Past champions among the opponents."""
     pool_every: int = Field(default=5, ge=1, le=MAX_GENERATIONS)
+    """Generations between additions to the pool."""
 
-    @field_validator("split_rule")
-    @classmethod
-    def _parses(cls, rule: str) -> str:
-        parse_rule(rule)
-        return " ".join(rule.split())
+    def with_settings(self, **settings: Any) -> Self:
+        """This recipe with other settings for one node. Each is checked by itself."""
+        if all(getattr(self, name, ...) is value for name, value in settings.items()):
+            return self
+        return self.model_copy(update=_single_settings()(**settings).model_dump(exclude_unset=True))
 
     def count(self, setting: Literal["top", "elites", "contenders"]) -> int:
         """A setting as a number of players. A share above 0% is at least one player.
@@ -187,6 +240,11 @@ class Recipe(Settings, frozen=True):
             )
 
 
+@cache
+def _single_settings() -> type[Settings]:
+    return settings_class(Recipe.model_fields)
+
+
 def load_recipe(
     name: str | Path,
     problem: str,
@@ -204,6 +262,13 @@ def load_recipe(
     return settings_from(
         Recipe, shipped | own | with_plain_keys(settings or {}), f"the recipe {name}"
     )
+
+
+def as_changes(recipe: Recipe, name: str, problem: str) -> tuple[str, dict[str, Any]]:
+    """The shipped recipe of this name, or else the default, and where `recipe` differs from it."""
+    base = name if name in presets(RECIPES) else DEFAULT_RECIPE
+    shipped = load_recipe(base, problem).model_dump(mode="json")
+    return base, {k: v for k, v in recipe.model_dump(mode="json").items() if v != shipped[k]}
 
 
 def recipe_layers(

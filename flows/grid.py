@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from math import prod
@@ -111,8 +111,12 @@ def expand(
     settings: Mapping[str, Any],
     grid: Mapping[str, Sequence[Any]],
     seeds: str | int | Iterable[int] | None,
+    labels: Mapping[str, Callable[[Any], str]] = {},
 ) -> list[Cell]:
-    """Every variant × every point of the grid × every seed. The arguments override the plan."""
+    """Every variant × every point of the grid × every seed. The arguments override the plan.
+
+    `labels` has a function for each key whose values are not named by their text.
+    """
     shared = _with_dotted_rules(dict(plan))
     all_seeds = read_seeds(shared.pop("seeds", 0) if seeds is None else seeds)
     shared.pop("seeds", None)
@@ -136,8 +140,11 @@ def expand(
         all_seeds, (variants or {"": {}}).items(), product(*axes.values())
     ):
         chosen = dict(zip(axes, point, strict=True))
-        words = [name, *(f"{key}={plain(str(value))}" for key, value in chosen.items())]
+        words = [name, *(f"{k}={plain(labels.get(k, str)(v))}" for k, v in chosen.items())]
         label = ", ".join(filter(None, words)) or BASE_VARIANT
         merged = shared | changes | with_plain_keys(settings) | chosen
+        earlier = cells.get((label, seed))
+        if earlier and any(earlier.settings.get(key) != merged.get(key) for key in labels):
+            raise InputError(f"Two variants are both called {label}. Rename one of the files.")
         cells[label, seed] = Cell(variant=label, settings=merged, seed=seed)
     return list(cells.values())

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from slugify import slugify
 
 from ..common.errors import InputError, quoted
-from ..common.key_values import read_grid, read_settings
+from ..common.key_values import pairs_in, read_grid, read_settings
 from ..common.numbers import read_real, read_whole
 from ..orchestration.launched_run import run_launched, this_flow_run
 from ..orchestration.serving import Serving
@@ -23,7 +23,6 @@ from .request import Kind, Request, as_argument, with_help, with_signature
 
 Asked = TypeVar("Asked", bound=Request)
 
-_BEFORE_A_KEY = re.compile(r"[\s,;]+(?=[\w.-]+\s*=)")
 _BETWEEN_ENTRANTS = re.compile(r",(?!\s*[\w-]+\s*=|\d[\d.]*(?:,|$))")
 """Not the commas in `threshold:points=1,000,dice=2`."""
 _REMOTE_WITH_SECRET = re.compile(r"remote:[^,:]*:", re.IGNORECASE)
@@ -43,7 +42,7 @@ def _mapping(
     if not isinstance(value, str):
         return value
     if not value.lstrip().startswith("{"):
-        return read(_BEFORE_A_KEY.split(value.strip(" \t\r\n,;")))
+        return read(pairs_in(value))
     try:
         return TypeAdapter(dict[str, Any]).validate_json(value)
     except ValidationError as error:

@@ -38,7 +38,16 @@ RecipeName = Annotated[
 ]
 OwnWorkflow = Annotated[
     Any,
-    Parameter("Your own steps in place of the stock ones, as FILE.py:Name.", loads="file"),
+    Parameter(
+        "Your own steps in place of the stock ones: FILE.toml, FILE.py:Name or run:NAME.",
+        loads="file",
+    ),
+]
+Allow = Annotated[
+    Sequence[str | Path] | None,
+    Parameter(
+        "A Python file of yours, whose nodes a workflow file may name.", Kind.NAMES, is_local=True
+    ),
 ]
 Rules = Annotated[Any, Parameter("A preset (default: standard) or a TOML file.", loads="file")]
 Rule = Annotated[

@@ -11,6 +11,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, TypeVar, get_args
 
+from ..common.commands import as_typed
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -92,6 +94,30 @@ class Request:
         values = ((each, getattr(self, each.name)) for each in declared)
         return {each.name: value for each, value in values if value != each.default}
 
+    def flags(self) -> list[str]:
+        """The words that would give this request, without the store and the workers."""
+        words, given = [], self.given()
+        for each in self.parameters():
+            if each.name not in given or (
+                each.about.is_local and each.about.kind is not Kind.NAMES
+            ):
+                continue
+            value, flag = given[each.name], each.about.flag or "--" + each.name.replace("_", "-")
+            if each.about.kind is Kind.SWITCH:
+                words.append(flag if value else flag.replace("--", "--no-"))
+                continue
+            if each.about.kind is Kind.GRID:
+                value = [
+                    f"{key}={_parted(list(map(str, values)))}" for key, values in value.items()
+                ]
+            elif each.about.kind is Kind.SETTINGS:
+                value = [f"{key}={as_typed(setting)}" for key, setting in value.items()]
+            elif each.about.kind is Kind.SEEDS:
+                value = as_typed(value)
+            for item in value if isinstance(value, list) else [value]:
+                words += [str(item)] if each.about.positional else [flag, str(item)]
+        return words
+
     def filled_from(self, stored: Mapping[str, Any]) -> Self:
         """This request, with a stored run's values for whatever it leaves out.
 
@@ -104,6 +130,12 @@ class Request:
             if isinstance(value, Exception):
                 raise value
         return replace(self, **left_out)
+
+
+def _parted(values: list[str]) -> str:
+    """The values of one key of a grid, as they are typed."""
+    is_plain = not any("," in each or each.isdigit() for each in values)
+    return ",".join(values) if is_plain else ";".join(values) + ";" * (len(values) == 1)
 
 
 def with_signature(

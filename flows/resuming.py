@@ -80,14 +80,15 @@ def _defaults(settings: Settings | None) -> dict[str, Any]:
     return type(settings).model_construct().model_dump(mode="json") if settings else {}
 
 
-def refuse_changed_data(run: Run, code: Mapping[str, Dependencies], advice: str) -> None:
-    """Raise InputError if a file that the run's code has read is not as it was then."""
+def changed_data(run: Run, code: Mapping[str, Dependencies]) -> str | None:
+    """A sentence on the first file that the run's code has read, and is not as it was then."""
     for part, earlier in run.progress().data_files.items():
         if part in code and (changed := code[part].changed_files(earlier)):
-            raise InputError(
+            return (
                 f"{changed[0]}, which {part} uses, has changed since run {run.name} last did, so "
-                f"old and new results may not compare. {advice}"
+                "old and new results may not compare."
             )
+    return None
 
 
 def refuse_edits(
@@ -97,7 +98,20 @@ def refuse_edits(
     for part, original in run.manifest.recipe.get("files", {}).items():
         if not is_unchanged(original, fingerprints.get(part, "")):
             raise InputError(f"{part} has changed since it entered {run.name}. Pick a new --run.")
-    refuse_changed_data(run, code, "Pick a new --run.")
+    if cause := changed_data(run, code):
+        raise InputError(f"{cause} Pick a new --run.")
+
+
+def _workflow_identity(manifest: Manifest, in_detail: bool) -> dict[str, Any]:
+    """A workflow file may be renamed, and its nodes may be moved."""
+    if not in_detail:
+        name = f"{manifest.workflow}.toml" if manifest.graph else manifest.workflow
+        return {"the workflow": name or "the stock one"}
+    return {
+        f"the {key} of the node {name}": value
+        for name, node in manifest.graph_nodes().items()
+        for key, value in node.items()
+    }
 
 
 def refuse_changes(
@@ -122,7 +136,7 @@ def refuse_changes(
     def identity(manifest: Manifest) -> dict[str, Any]:
         return (
             {"the problem's version": manifest.problem_version, "the seed": manifest.seed}
-            | {"the workflow": manifest.workflow or "the stock one"}
+            | _workflow_identity(manifest, in_detail=bool(stored.graph and asked.graph))
             | {"the workflow's version": manifest.workflow_version}
             | {f"the rule {key}": value for key, value in (manifest.rules or {}).items()}
             | {f"{owner} {k}": value for k, value in manifest.recipe.items() if k not in adjustable}

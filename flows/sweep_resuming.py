@@ -19,7 +19,7 @@ Asked = TypeVar("Asked", bound=GridRequest)
 Planned = TypeVar("Planned", bound=RunPlan)
 
 _FOR_ONE_START = ("name", "time_limit")
-_MAY_NAME_FILES = ("recipe", "rules")
+_MAY_NAME_FILES = ("recipe", "rules", "workflow")
 """The keys of a grid, or of the settings, whose values may name files."""
 
 
@@ -36,9 +36,8 @@ class SweepPlan(Generic[Asked, Planned]):
 
     def store_options(self) -> None:
         request, options, withheld = self.request, {}, []
-        loading = {each.name for each in request.parameters() if each.about.loads}
         for key, value in request.given(local=False).items():
-            if not _is_plain_data(value) or (key in loading and file_named(value)):
+            if not _may_be_stored(request, key, value):
                 withheld.append(key)
             elif key not in _FOR_ONE_START:
                 options[key] = to_jsonable_python(value)
@@ -47,6 +46,11 @@ class SweepPlan(Generic[Asked, Planned]):
         SweepRecord(job=job, options=options, withheld=withheld, runs=runs).save(
             self.name, request.runs
         )
+
+
+def _may_be_stored(request: GridRequest, key: str, value: Any) -> bool:
+    loads = any(each.name == key and each.about.loads for each in request.parameters())
+    return _is_plain_data(value, may_name_a_file=loads)
 
 
 def _is_plain_data(value: Any, may_name_a_file: bool = False) -> bool:
@@ -73,9 +77,10 @@ def with_stored_options(request: Asked) -> Asked:
         return request
     if record.job != type(request).__name__:
         raise InputError(f"{name} is another kind of sweep. Pick another --name.")
+    files = [k for k, value in record.options.items() if not _may_be_stored(request, k, value)]
     options: dict[str, Any] = record.options | {
         key: InputError(f"Give the {key} of sweep {name} again: no file is read from a run.")
-        for key in record.withheld
+        for key in (*record.withheld, *files)
     }
     if request.grid or request.plan:  # these describe the variants together, so both are replaced
         options = {key: value for key, value in options.items() if key not in ("grid", "plan")}

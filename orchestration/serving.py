@@ -19,6 +19,7 @@ from ..common.errors import InputError, quoted
 from ..common.text import as_path
 from ..common.user_code import file_named
 from ..store.run import store_folder
+from ..store.saved_workflows import is_saved_workflow
 
 _VARIABLE = "LUDOGEN_SERVING"
 
@@ -37,6 +38,11 @@ class Serving(BaseModel):
     lock: Path | None = None
     """Held by `serve` while it lives. A worker has none."""
 
+    @property
+    def allow(self) -> list[Path] | None:
+        """The files in which a launched run looks for the user's nodes."""
+        return self.files or None
+
     def hand_down(self) -> None:
         """Put these options in the environment, where the flow runs' processes will find them."""
         os.environ[_VARIABLE] = self.model_dump_json()
@@ -54,7 +60,7 @@ class Serving(BaseModel):
     def admit(self, files: Mapping[str, Path]) -> None:
         """Raise InputError if the owner has not allowed one of these files, by their names."""
         for name, file in files.items():
-            if file not in self.files:
+            if file not in self.files and not is_saved_workflow(file, self.runs):
                 remedy = (
                     "Start `ludogen serve` again with --allow FILE."
                     if self.lock

@@ -5,6 +5,7 @@ from pathlib import Path
 
 SUBFLOW = "nodes"
 """Every subflow is a run of this flow, and the graph labels it `nodes / generation 5`."""
+NIGHTLY_SLUG, NIGHTLY_CRON, NIGHTLY_GENERATIONS = "nightly", "0 2 * * *", 100
 
 _DEFAULTS = {
     # Nothing phones home.

@@ -42,6 +42,7 @@ _RUNS = pl.Schema(
         "workflow": pl.String,
         "branched_from": pl.String,
         "branched_at": pl.Int32,
+        "workflow_nodes": pl.String,
     }
 )
 
@@ -112,6 +113,7 @@ def _run_row(run: Run, parts: Sequence[Part]) -> dict[str, object]:
         "started": manifest.started.replace(tzinfo=None),
         "branched_from": manifest.branch and manifest.branch.run,
         "branched_at": manifest.branch and manifest.branch.generation,
+        "workflow_nodes": manifest.graph and json.dumps(manifest.graph_nodes(), sort_keys=True),
     }
 
 

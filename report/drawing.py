@@ -82,6 +82,23 @@ class Layout(NamedTuple):
         chosen: Any = {"title": None} | (place if self.is_narrow else {}) | options
         return alt.Legend(**chosen)
 
+    def _whole_names(self, pixels: int) -> dict[str, Any]:
+        """Runs' names differ at their ends, so one that is too long loses its middle."""
+        letters = pixels // SUBTITLE_LETTER
+        return {"labelExpr": f"truncate(datum.label, {letters}, 'center')", "labelLimit": 0}
+
+    def legend_of_names(self) -> alt.Legend:
+        """For runs or variants. On a phone each has a line of its own."""
+        pixels = self.width - 60 if self.is_narrow else self.width // 2
+        return self.legend(columns=1, **self._whole_names(pixels))
+
+    def axis_of_names(self) -> alt.Axis:
+        """For runs or variants. On a phone each stands above its row, where there is more room."""
+        if not self.is_narrow:
+            return alt.Axis(grid=True, **self._whole_names(self.width // 2))
+        above: Any = {"labelAlign": "left", "labelPadding": -6, "labelOffset": -13, "ticks": False}
+        return alt.Axis(grid=True, **above, **self._whole_names(self.width - 60))
+
     def title(self, words: str, subtitle: str = "") -> alt.Title:
         """Broken into lines that fit."""
         lines = wrap(words, self.width // TITLE_LETTER)
@@ -127,7 +144,7 @@ class Figure(NamedTuple):
 
 def tooltip(*fields: str) -> list[alt.Tooltip]:
     # Text needs a format too, or Vega-Lite cannot find it for the nearest point.
-    return [alt.Tooltip(field, format=",.6~r" if field.endswith(":Q") else "c") for field in fields]
+    return [alt.Tooltip(field, format=",.9~r" if field.endswith(":Q") else "c") for field in fields]
 
 
 def as_svg(chart: Any, title: str, height: int = 280) -> str:

@@ -21,6 +21,8 @@ FEW_POINTS = 10
 NO_GAP = 1e-9
 """A smaller gap is rounding error, and has no place on a log scale."""
 VARIANT_HEIGHT = 26
+BAND_OPACITY = 0.18
+_BAND = ("lowest", "highest")
 
 _CURVES = """\
 WITH
@@ -41,7 +43,9 @@ WITH
             avg(spent) AS spent
         FROM graded GROUP BY ALL
     )
-SELECT line, median(COLUMNS(* EXCLUDE (run, line, start)))
+SELECT
+    line, median(COLUMNS(* EXCLUDE (run, line, start))),
+    min(champion) AS lowest, max(champion) AS highest
 FROM spans GROUP BY line, start ORDER BY line, start
 """
 _CHAMPIONS = """\
@@ -108,10 +112,13 @@ class ProgressCharts:
     def _lines(
         self, rows: pl.DataFrame, layout: Layout, *, x: Any, y: Any, order: list[str]
     ) -> Any:
-        legend = layout.legend() if len(order) > 1 else None
+        legend = layout.legend_of_names() if len(order) > 1 else None
         colour = alt.Color("line:N", scale=alt.Scale(domain=order), legend=legend)
         points = plot(rows).encode(x, y, colour)
         lines = points.mark_line(strokeWidth=2, point=len(rows) < FEW_POINTS * len(order))
+        if self._is_sweep and "lowest" in rows:
+            band = {"y": alt.Y("lowest:Q", title=self._unit), "y2": "highest:Q"}
+            lines = points.mark_area(opacity=BAND_OPACITY).encode(**band) + lines
         return layout.with_hover(lines, points, "line:N", x.shorthand, y.shorthand)
 
     def _reference_values(self) -> pl.DataFrame:
@@ -136,7 +143,8 @@ class ProgressCharts:
                 + marks.mark_text(align="right", x="width", dy=-9, color=INK).encode(text="name:N")
                 + self._lines(rows, layout, x=x, y=y, order=order)
             )
-            return layout.framed(chart, self._title(title), 280)
+            about = "Each band runs from the worst seed to the best." * self._is_sweep
+            return layout.framed(chart, self._title(title), 280, about)
 
         return Figure(self._curves_sql, draw, (x.shorthand.removesuffix(":Q"), "champion", "line"))
 
@@ -159,12 +167,13 @@ class ProgressCharts:
             rows = curves.unpivot(order, index="generation", variable_name="line")
         else:
             order = self._order
-            rows = self._curves.select("line", "generation", value="champion")
+            rows = self._curves.select("line", "generation", *_BAND, value="champion")
         return self._values(rows, "Fitness by generation", GENERATION, order)
 
     def trials(self) -> Figure | None:
         """Each line's champion against the trials spent so far. None if no run plays any."""
-        rows = self._curves.filter(pl.col("spent") > 0).select("line", "spent", value="champion")
+        played = self._curves.filter(pl.col("spent") > 0)
+        rows = played.select("line", "spent", *_BAND, value="champion")
         title = "The champion's value against trials spent"
         return None if rows.is_empty() else self._values(rows, title, _SPENT, self._order)
 
@@ -187,7 +196,7 @@ class ProgressCharts:
 
         def draw(layout: Layout) -> Any:
             x = alt.X("value:Q", title=self._unit, scale=alt.Scale(zero=False, padding=30))
-            axis = alt.Axis(grid=True, labelLimit=layout.width // 3)
+            axis = layout.axis_of_names()
             y = alt.Y("line:N", title=None, sort=medians["line"].to_list(), axis=axis)
             references = self._reference_values()
             marks = plot(references.head(1) if layout.is_narrow else references).encode(x)
@@ -202,6 +211,8 @@ class ProgressCharts:
                 .encode(y, text=alt.Text("value:Q", format=".4~r"))
             )
             title = "Champions" + ": a dot for each seed, and their median" * self._is_sweep
-            return layout.framed(chart, title, VARIANT_HEIGHT * len(medians))
+            return layout.framed(
+                chart, title, VARIANT_HEIGHT * len(medians) * (1 + layout.is_narrow)
+            )
 
         return Figure(self._champions_sql, draw, ("line", "value"))

@@ -59,10 +59,5 @@ def spec_to_svg(spec: dict[str, Any]) -> str:
     return _render("vegalite_to_svg", spec, **_NO_FETCHING)
 
 
-def vega_script() -> str:
-    """Vega, Vega-Lite and `vegaEmbed`, as one script for a browser."""
-    return _render("javascript_bundle", None)
-
-
 def svg_to_png(svg: str) -> bytes:
     return _render("svg_to_png", svg, scale=2)

@@ -41,12 +41,17 @@ class Compactor:
     def step(self, length: int) -> None:
         """Merge and delete whatever is due, now that the run holds `length` generations."""
         if length % BLOCK == 1:  # a block has filled, and the newest generation lies beyond it
-            self._merge_blocks(closing=False)
+            self._merge_blocks()
+            self._note_covered()
         self._delete_covered(GRACE_SECONDS)
 
     def merge_rest(self) -> None:
-        """Merge what is worth merging as the run stops."""
-        self._merge_blocks(closing=True)
+        """Merge what is worth merging as the run stops, and prune what was stored whole."""
+        self._merge_blocks()
+        for part in self._run.parts()[:-1] if self._prune else ():
+            if _has_spare_genomes(part):
+                _merge([part], prune=True)
+        self._note_covered()
 
     def close(self) -> None:
         """Delete the covered parts, after a moment's grace that other work may have filled."""
@@ -55,18 +60,16 @@ class Compactor:
             time.sleep(0.02)
             self._delete_covered(CLOSING_GRACE_SECONDS)
 
-    def _merge_blocks(self, closing: bool) -> None:
+    def _merge_blocks(self) -> None:
         parts = self._run.parts()[:-1]  # the newest generation stays apart, and whole
         blocks = [list(block) for _, block in groupby(parts, lambda part: part.first // BLOCK)]
-        # A part cannot be replaced under its own name, so a lone one is pruned with a neighbour.
-        lone = len(blocks) > 1 and blocks[-1][0].first == blocks[-1][-1].last
-        if closing and self._prune and lone and _is_whole(blocks[-2]):
-            blocks[-2:] = [blocks[-2] + blocks[-1]]
         for block in blocks:
             if len(block) > 1 and (_is_whole(block) or self._prune or len(block) >= WORTH_MERGING):
                 # A user's column that turns from numbers into lists cannot be merged with itself.
                 with suppress(pl.exceptions.SchemaError, pl.exceptions.InvalidOperationError):
                     _merge(block, self._prune)
+
+    def _note_covered(self) -> None:
         for part in list_parts(self._run.parts_folder)[1]:
             self._covered_since.setdefault(part, time.monotonic())
 
@@ -86,6 +89,12 @@ def _is_whole(block: Sequence[Part]) -> bool:
     return block[-1].last % BLOCK == BLOCK - 1
 
 
+def _has_spare_genomes(part: Part) -> bool:
+    tables = tables_in([part])
+    spare = tables["genomes"].scan().filter(~pl.col("player_id").is_in(_worth_keeping(tables)))
+    return spare.select(pl.len()).collect().item() > 0
+
+
 def _merge(parts: Sequence[Part], prune: bool) -> None:
     span = range(parts[0].first, parts[-1].last + 1)
     rewrite(parts, parts[0].folder.parent, span, parts[-1].contents().state, prune=prune)
@@ -98,7 +107,7 @@ def rewrite(
     for part in parts:
         part.verify()  # or damage would pass into a part with fresh checksums
     tables, checksums = tables_in(parts), {}
-    with building(folder, span[0], span[-1]) as scratch:
+    with building(folder, span[0], span[-1], replacing=prune) as scratch:
         for name, table in tables.items():
             rows, path, group = table.scan(), scratch / f"{name}.parquet", None
             if (span[0], span[-1]) != (parts[0].first, parts[-1].last):
@@ -124,7 +133,8 @@ def rewrite(
 
 
 def _worth_keeping(tables: Mapping[str, Table]) -> list[int]:
-    """The ids of parents and champions. Every opponent pool is drawn from these."""
-    parents = tables["players"].scan().filter("selected").select("player_id")
+    """The ids of parents, of champions (and so of every opponent pool), and of a warm start."""
+    is_needed = pl.col("selected") | (pl.col("origin") == "settler")
+    parents = tables["players"].scan().filter(is_needed).select("player_id")
     champions = tables["generations"].scan().select(player_id="champion_id")
     return pl.concat([parents, champions]).collect()["player_id"].to_list()

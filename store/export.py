@@ -107,7 +107,10 @@ def save_table(frame: pl.DataFrame, out: str | Path) -> Path:
 
 def gene_table(run: Run, genome: np.ndarray) -> pl.DataFrame:
     """A genome beside its labels, with each choice in words."""
-    genes, alleles = run.table("genes"), run.table("alleles")
+    return labelled_genome(genome, run.table("genes"), run.table("alleles"))
+
+
+def labelled_genome(genome: np.ndarray, genes: pl.DataFrame, alleles: pl.DataFrame) -> pl.DataFrame:
     table = genes.select("gene", "label", value=genome)
     if alleles.is_empty():
         return table

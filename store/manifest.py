@@ -80,6 +80,7 @@ class Breeding(BaseModel):
     workflow: str | None
     workflow_version: int
     workflow_code: str | None
+    graph: dict[str, Any] | None = None
 
 
 class Branch(BaseModel):
@@ -106,10 +107,12 @@ class Manifest(Versioned):
     game: str | None = None
     """A simple game's name, if the genes are weights for its features."""
     workflow: str | None = None
-    """The class's name, if it is the user's own."""
+    """The name of the class or the workflow file, if it is the user's own."""
     workflow_version: int = 1
     workflow_code: str | None = None
-    """A fingerprint of the user's code, if the workflow is theirs."""
+    """A fingerprint of the user's code, if the workflow or any of its nodes is theirs."""
+    graph: dict[str, Any] | None = None
+    """The workflow file's contents, if it was one."""
     gene_type: str | None = None
     """The name of the genes' class."""
     rules_name: str | None = None
@@ -136,6 +139,14 @@ class Manifest(Versioned):
             if generation < breeding.until:
                 return self.model_copy(update=breeding.model_dump(exclude={"until"}))
         return self
+
+    def graph_nodes(self) -> dict[str, dict[str, Any]]:
+        """The nodes of its workflow file, without their places on the canvas."""
+        nodes = self.graph["nodes"] if self.graph else {}
+        return {
+            name: {key: value for key, value in nodes[name].items() if key != "position"}
+            for name in sorted(nodes)
+        }
 
     def breeding_before(self, generation: int) -> list[Breeding]:
         """How the generations before this one were bred, oldest first."""

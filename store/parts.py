@@ -19,6 +19,7 @@ import polars as pl
 from ..common.files import rename, sync_folder, write_synced, writing
 from .checksums import checksum
 from .manifest import Record, damaged, unreadable
+from .readers import without_readers
 from .tables import PLAYERS
 
 _NAME = re.compile(r"(\d{6,})-(\d{6,})")
@@ -123,13 +124,13 @@ def list_parts(folder: Path) -> tuple[list[Part], list[Part]]:
     found = [Part(folder / name[0], int(name[1]), int(name[2])) for name in names if name]
     live: list[Part] = []
     merged: list[Part] = []
-    for part in sorted(found, key=lambda part: (part.first, -part.last)):
+    for part in sorted(found, key=lambda part: (part.first, -part.last, len(part.folder.name))):
         (merged if live and part.last <= live[-1].last else live).append(part)
     return live, merged
 
 
 @contextmanager
-def building(folder: Path, first: int, last: int) -> Iterator[Path]:
+def building(folder: Path, first: int, last: int, *, replacing: bool = False) -> Iterator[Path]:
     """Yield an empty folder that becomes the part for these generations if all goes well."""
     # Outside `parts/`, so that no reader's glob can see it half written.
     scratch, target = folder.parent / SCRATCH, folder / f"{first:06}-{last:06}"
@@ -139,10 +140,27 @@ def building(folder: Path, first: int, last: int) -> Iterator[Path]:
         try:
             yield scratch
             sync_folder(scratch)
-            rename(scratch, target)
+            if replacing and target.exists():
+                _swap(scratch, target)
+            else:
+                rename(scratch, target)
             sync_folder(folder)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _swap(new: Path, part: Path) -> None:
+    """Put a folder in a part's place, and leave the part in the folder's.
+
+    No rename replaces a folder. So the part steps aside under a name with one more leading zero,
+    where it stays live until the new one covers it.
+    """
+    aside = part.with_name(f"0{part.name}")
+    shutil.rmtree(aside, ignore_errors=True)
+    with without_readers(part.parents[2]):
+        rename(part, aside)
+        rename(new, part)
+        rename(aside, new)
 
 
 def _as_parquet(frame: pl.DataFrame) -> bytes:

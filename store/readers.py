@@ -5,9 +5,14 @@ It is a shared lock on the store's folder. It needs no write access, and ends wi
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from ..common.errors import StoreError
+
+WAIT_SECONDS = 20
 
 
 def _lock(stack: ExitStack, store: Path, *, shared: bool) -> None:
@@ -26,6 +31,27 @@ def reading(store: Path) -> Iterator[None]:
         with suppress(OSError):  # some network drives have no locks
             _lock(stack, store, shared=True)
         yield
+
+
+@contextmanager
+def without_readers(store: Path) -> Iterator[None]:
+    """Keep readers waiting, once there are none. Raise StoreError if one stays too long."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        with ExitStack() as stack:
+            try:
+                _lock(stack, store, shared=False)
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise StoreError(
+                        f"A query is reading {store}. Try again once it ends."
+                    ) from None
+                time.sleep(0.01)
+                continue
+            except OSError:  # some network drives have no locks
+                pass
+            yield
+            return
 
 
 def has_readers(store: Path) -> bool:

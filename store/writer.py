@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import polars as pl
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from ..common.dependencies import Dependencies
 from ..common.errors import OutOfTimeError, StoreError
@@ -154,6 +154,16 @@ def _is_interruption(error: BaseException | None) -> bool:
     return error is not None
 
 
+def locked(run: Run) -> BaseFileLock:
+    """The run's lock, acquired. Raise BusyError if another process has it."""
+    lock = FileLock(run.lock_file)
+    try:
+        lock.acquire(timeout=1)  # a reader may hold it for an instant, to see who is there
+    except Timeout:
+        raise busy(run) from None
+    return lock
+
+
 @contextmanager
 def write_run(run: Run) -> Iterator[Writer]:
     """Hold the run's lock, and record how the writing ended."""
@@ -165,11 +175,7 @@ def write_run(run: Run) -> Iterator[Writer]:
             raise StoreError(
                 f"{run.folder} holds other files and is not a run. Pick another --run."
             )
-        lock = FileLock(run.lock_file)
-        try:
-            lock.acquire(timeout=1)  # a reader may hold it for an instant, to see who is there
-        except Timeout:
-            raise busy(run) from None
+        lock = locked(run)
     writer = Writer(run)
     try:
         yield writer

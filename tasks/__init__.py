@@ -1,9 +1,10 @@
 """The stock nodes, to wire into a `ludogen.Workflow`, and helpers for writing your own.
 
-The names in `__all__` are public. docs/own-workflow.md lists each node's columns. These
-nodes use nothing but public names, so any of them can be copied and changed.
+The names in `__all__` are public. docs/nodes.md lists each node's columns and settings.
+These nodes use nothing but public names, so any of them can be copied and changed.
 """
 
+from ..engine.columns import CHILDREN, PARENTAGE, PARENTS, RANKED, kind_of
 from ..engine.heredity import (
     Source,
     as_children,
@@ -12,10 +13,6 @@ from ..engine.heredity import (
     with_mutations,
 )
 from ..engine.tables import (
-    CHILDREN,
-    PARENTAGE,
-    PARENTS,
-    RANKED,
     column,
     genomes_of,
     labels,
@@ -24,17 +21,29 @@ from ..engine.tables import (
     rows_of,
     stacked,
     with_genomes,
+    within_bounds,
 )
 from ..evolution.problem_calls import FORBIDDEN, forbidden_by_luck
-from ..evolution.recipe import MAX_PARENTAGE
-from ..evolution.split_rule import SPLIT_COLUMNS, parse_rule
+from ..evolution.recipe import MAX_PARENTAGE, Share, count_or_share
+from ..evolution.split_rule import SPLIT_COLUMNS, ColumnName, Rule, column_named, parse_rule
 from ..evolution.streams import random_labels
-from .crossover import cross_genes, label_parents
+from .crossover import blend_genes, cross_genes, cross_simulated_binary, label_parents
 from .evaluate import measure_fitness, replay_contenders
-from .initialise import random_players
+from .initialise import add_immigrants, random_players
 from .merge import concatenate
-from .mutate import join_parent, label_mutations, mutate_genes
-from .pair import cross_join_offspring, cross_join_parents, sample_rows
+from .mutate import (
+    insert_items,
+    invert_items,
+    join_parent,
+    label_mutations,
+    mutate_gaussian,
+    mutate_genes,
+    mutate_polynomial,
+    scramble_items,
+    swap_items,
+)
+from .pair import cross_join_offspring, cross_join_parents
+from .rows import filter_rows, sample_rows, sort_rows
 from .select import (
     copy_elites,
     select_by_rank,
@@ -42,7 +51,7 @@ from .select import (
     select_by_tournament,
     select_top,
 )
-from .split import split_rows
+from .split import split_by_share, split_rows
 
 __all__ = [
     "CHILDREN",
@@ -52,24 +61,38 @@ __all__ = [
     "PARENTS",
     "RANKED",
     "SPLIT_COLUMNS",
+    "ColumnName",
+    "Rule",
+    "Share",
     "Source",
+    "add_immigrants",
     "as_children",
     "as_copies",
+    "blend_genes",
     "column",
+    "column_named",
     "concatenate",
     "copy_elites",
+    "count_or_share",
     "cross_genes",
     "cross_join_offspring",
     "cross_join_parents",
+    "cross_simulated_binary",
+    "filter_rows",
     "forbidden_by_luck",
     "genomes_of",
+    "insert_items",
+    "invert_items",
     "join_parent",
+    "kind_of",
     "label_mutations",
     "label_parents",
     "labels",
     "matrix",
     "measure_fitness",
+    "mutate_gaussian",
     "mutate_genes",
+    "mutate_polynomial",
     "parent_genomes",
     "parse_rule",
     "random_labels",
@@ -77,13 +100,18 @@ __all__ = [
     "replay_contenders",
     "rows_of",
     "sample_rows",
+    "scramble_items",
     "select_by_rank",
     "select_by_roulette",
     "select_by_tournament",
     "select_top",
+    "sort_rows",
     "sources_after_crossover",
+    "split_by_share",
     "split_rows",
     "stacked",
+    "swap_items",
     "with_genomes",
     "with_mutations",
+    "within_bounds",
 ]

@@ -1,15 +1,21 @@
-"""Crossover: each gene is labelled with a parent, and then taken from that parent."""
+"""Crossover: each gene is taken from the parent that it is labelled with, or blended from both."""
+
+from typing import Annotated
 
 import numpy as np
 import polars as pl
+from pydantic import Field
 
+from ..engine.columns import CHILDREN, PARENTAGE, PARENTS
 from ..engine.context import Context
 from ..engine.heredity import as_children, sources_after_crossover
 from ..engine.node import node
-from ..engine.tables import PARENTAGE, PARENTS, column, labels, matrix, rows_of
+from ..engine.tables import column, labels, matrix, parent_genomes, rows_of, within_bounds
+from ..evolution.genes import Integers, Reals
 from ..evolution.streams import random_labels
 
 CUTS = {"one-point": 1, "two-point": 2}
+_GENOMES = ("player_id", "genes")
 
 
 def _segments(rng: np.random.Generator, children: int, genes: int, cuts: int) -> np.ndarray:
@@ -25,9 +31,14 @@ def _segments(rng: np.random.Generator, children: int, genes: int, cuts: int) ->
     return from_b
 
 
-@node("Random Label Assigner (crossover)", needs={"parentage": PARENTS})
+@node(
+    "Random Label Assigner (crossover)",
+    needs={"parentage": PARENTS},
+    adds=["from_b"],
+    settings=["crossover", "crossover_share"],
+)
 def label_parents(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
-    """Label the genes that each child takes from `parent_b`, by the recipe's `crossover`."""
+    """Label the genes that each child takes from `parent_b`."""
     rng, recipe = context.next_stream("crossover"), context.recipe
     shape = len(parentage), len(context.genes)
     if recipe.crossover == "uniform":
@@ -37,7 +48,7 @@ def label_parents(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
     return parentage.with_columns(column("from_b", from_b.view(np.uint8)))
 
 
-@node("Crossover", needs={"labelled": [*PARENTAGE, "from_b"], "parents": ["player_id", "genes"]})
+@node("Crossover", needs={"labelled": [*PARENTAGE, "from_b"], "parents": _GENOMES}, gives=CHILDREN)
 def cross_genes(labelled: pl.DataFrame, parents: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Cross each row's parents as it is labelled. A parent paired with itself makes a clone."""
     a, b = (matrix(parents)[rows_of(labelled[parent], parents)] for parent in PARENTS)
@@ -45,3 +56,67 @@ def cross_genes(labelled: pl.DataFrame, parents: pl.DataFrame, context: Context)
     genomes = context.genes.operate("cross", len(labelled), a, b, from_b)
     sources = sources_after_crossover(genomes, a, b, claimed=from_b.view(np.uint8))
     return as_children(labelled, genomes, sources)
+
+
+def _blended(
+    parentage: pl.DataFrame, parents: pl.DataFrame, shares: np.ndarray, context: Context
+) -> pl.DataFrame:
+    """Children whose genes lie these shares of the way from `parent_a`'s to `parent_b`'s."""
+    a, b = parent_genomes(parentage, parents)
+    if "from_b" in parentage:
+        shares = shares * labels(parentage, "from_b", len(context.genes))
+    genomes = within_bounds(a + shares * (b - a), context.genes)
+    sources = sources_after_crossover(genomes, a, b, claimed=np.zeros(a.shape, np.uint8))
+    return as_children(parentage, genomes, sources)
+
+
+@node(
+    "Blend Crossover",
+    needs={"parentage": PARENTAGE, "parents": _GENOMES},
+    gives=CHILDREN,
+    suits=[Reals, Integers],
+)
+def blend_genes(
+    parentage: pl.DataFrame,
+    parents: pl.DataFrame,
+    context: Context,
+    *,
+    alpha: Annotated[
+        float,
+        Field(ge=0, le=10, description="How far beyond the parents, as a share of their distance."),
+    ] = 0.5,
+) -> pl.DataFrame:
+    """BLX-α: draw each gene evenly from around the parents' values.
+
+    If genes are labelled, it blends only those, and takes the rest from `parent_a`.
+    """
+    shape = len(parentage), len(context.genes)
+    shares = context.next_stream("blend").uniform(-alpha, 1 + alpha, shape)
+    return _blended(parentage, parents, shares, context)
+
+
+@node(
+    "Simulated Binary Crossover",
+    needs={"parentage": PARENTAGE, "parents": _GENOMES},
+    gives=CHILDREN,
+    suits=[Reals, Integers],
+)
+def cross_simulated_binary(
+    parentage: pl.DataFrame,
+    parents: pl.DataFrame,
+    context: Context,
+    *,
+    eta: Annotated[
+        float,
+        Field(ge=0, le=1000, description="The higher it is, the nearer a child is to a parent."),
+    ] = 10,
+) -> pl.DataFrame:
+    """SBX: draw each gene from near one parent's value, in proportion to their distance.
+
+    If genes are labelled, it crosses only those, and takes the rest from `parent_a`.
+    """
+    rng, shape = context.next_stream("simulated binary"), (len(parentage), len(context.genes))
+    draws = rng.random(shape)
+    spread = np.where(draws <= 0.5, 2 * draws, 0.5 / (1 - draws)) ** (1 / (eta + 1))
+    shares = (1 + rng.choice([-1, 1], shape) * spread) / 2
+    return _blended(parentage, parents, shares, context)

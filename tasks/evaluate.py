@@ -7,8 +7,14 @@ from ..engine.context import Context
 from ..engine.node import node
 from ..evolution.problem_calls import FORBIDDEN, forbidden_by_luck
 
+_CONTENDERS = ("contenders", "contender_trials")
 
-@node("Fitness", needs={"players": ["genes"]})
+
+@node(
+    "Fitness",
+    needs={"players": ["genes"]},
+    settings=["fitness", "trials", "trial_growth", "growth_generations", *_CONTENDERS],
+)
 def measure_fitness(
     players: pl.DataFrame, opponents: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:
@@ -23,7 +29,11 @@ def measure_fitness(
     )
 
 
-@node("Fitness (contenders)", needs={"players": ["genes", "fitness", "fitness_se", "trials"]})
+@node(
+    "Fitness (contenders)",
+    needs={"players": ["genes", "fitness", "fitness_se", "trials"]},
+    settings=_CONTENDERS,
+)
 def replay_contenders(
     players: pl.DataFrame, opponents: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:

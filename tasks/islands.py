@@ -9,7 +9,7 @@ from ..engine.node import node
 from .initialise import founders
 
 
-@node("Random Players (restart)")
+@node("Random Players (restart)", settings=["restart_after"])
 def restart_islands(children: pl.DataFrame, islands: list[int], context: Context) -> pl.DataFrame:
     """Put fresh founders in place of these islands' children."""
     restarting = pl.col("island").is_in(islands)
@@ -22,7 +22,7 @@ def migrates(context: Context) -> bool:
     return bool(every and context.generation and context.generation % every == 0)
 
 
-@node("Migration")
+@node("Migration", settings=["migrate_every", "migrants"])
 def migrate(children: pl.DataFrame, parents: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Copies of each island's best parents replace the last children of the next, in a ring."""
     recipe = context.recipe

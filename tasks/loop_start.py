@@ -3,11 +3,12 @@
 import numpy as np
 import polars as pl
 
+from ..engine.columns import WORKING_COLUMNS
 from ..engine.context import Context
 from ..engine.island_records import stalled_islands
 from ..engine.loop import Loop
 from ..engine.node import node
-from ..engine.tables import WORKING_COLUMNS, genes_as
+from ..engine.tables import genes_as
 from ..evolution.problem import Contest
 from ..store.run import Run
 from ..store.tables import IDS_PER_GENERATION
@@ -30,7 +31,7 @@ def previous_parents(loop: Loop, context: Context) -> pl.DataFrame:
     return context.parents
 
 
-@node("RowID")
+@node("RowID", settings=["migrate_every", "restart_after"])
 def assign_ids(children: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Make the children players, each with a fresh 64-bit id."""
     first_id = context.generation * IDS_PER_GENERATION

@@ -8,7 +8,7 @@ from ..engine.node import node
 _COLUMNS = ("player_id", "genes")
 
 
-@node("Row Sampling (opponents)")
+@node("Row Sampling (opponents)", settings=["rivals"])
 def pick_opponents(
     players: pl.DataFrame, pool: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:
@@ -20,7 +20,7 @@ def pick_opponents(
     return rivals if pool is None else pl.concat([rivals, pool], rechunk=True)
 
 
-@node("Concatenate (pool)")
+@node("Concatenate (pool)", settings=["pool", "pool_every"])
 def add_to_pool(
     champion: pl.DataFrame, pool: pl.DataFrame | None, context: Context
 ) -> pl.DataFrame:

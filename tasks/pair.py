@@ -1,12 +1,12 @@
-"""Who breeds with whom: the cross joins, and the sample that fits them to the population."""
+"""Who breeds with whom: the cross joins."""
 
 import numpy as np
 import polars as pl
 
 from ..common.errors import ProblemError
+from ..engine.columns import PARENTAGE, RANKED
 from ..engine.context import Context
 from ..engine.node import node
-from ..engine.tables import PARENTAGE, RANKED
 from ..evolution.recipe import MAX_PARENTAGE
 
 
@@ -19,7 +19,11 @@ def _check_size(rows: int, cause: str) -> None:
         )
 
 
-@node("Cross Joiner (parents)", needs={"parents": RANKED})
+@node(
+    "Cross Joiner (parents)",
+    needs={"parents": RANKED},
+    gives=[*PARENTAGE, "rank_a", "rank_b", "fitness_a", "fitness_b"],
+)
 def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
     """Pair every parent with every parent on its island, itself included."""
     sizes = np.bincount(parents["island"].to_numpy())
@@ -29,27 +33,16 @@ def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
     return a.sort("island", maintain_order=True).join(b, "island", maintain_order="left_right")
 
 
-@node("Cross Joiner (offspring)", needs={"pairs": PARENTAGE})
+@node(
+    "Cross Joiner (offspring)",
+    needs={"pairs": PARENTAGE},
+    adds=["offspring"],
+    settings=["offspring"],
+)
 def cross_join_offspring(pairs: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Give each pair one row for each of its `offspring`, numbered from 1."""
     _check_size(len(pairs) * context.recipe.offspring, f"{len(pairs):,} pairs")
     numbers = np.arange(1, context.recipe.offspring + 1, dtype=np.int32)
-    return pairs.join(
+    return pairs.drop("offspring", strict=False).join(
         pl.DataFrame({"offspring": numbers}), how="cross", maintain_order="left_right"
     )
-
-
-@node("Row Sampling", needs={"parentage": PARENTAGE})
-def sample_rows(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
-    """Fill each island's places: every row as often as all fit, then a random sample of them."""
-    rng, islands = context.next_stream("parentage"), parentage["island"].to_numpy()
-    chosen = []
-    for island in range(context.recipe.islands):
-        if not len(rows := np.flatnonzero(islands == island)):
-            raise ProblemError(
-                f'The node "Row Sampling" was given no parentage for island {island}.'
-            )
-        repeats, rest = divmod(context.places // context.recipe.islands, len(rows))
-        sample = np.sort(rng.choice(len(rows), rest, replace=False))
-        chosen += [np.tile(rows, repeats), rows[sample]]
-    return parentage[np.concatenate(chosen)]

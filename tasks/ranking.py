@@ -39,7 +39,7 @@ def with_selected(players: pl.DataFrame, parents: pl.DataFrame) -> pl.DataFrame:
             for name, kind in once.schema.items()
             if name not in marked
         ).update(once, on="player_id")
-    return derived(marked, parents)
+    return derived(marked, players, parents)
 
 
 def parents_among(players: pl.DataFrame) -> pl.DataFrame:

@@ -47,7 +47,7 @@ def _noise(leaders: pl.DataFrame, opponents: pl.DataFrame | None, context: Conte
     return float(np.sqrt(variance_of_one * np.mean(trials / sample["trials"].to_numpy())))
 
 
-@node("Scorer")
+@node("Scorer", settings=["holdout_trials", "target"])
 def grade_champion(
     champion: pl.DataFrame,
     players: pl.DataFrame,
@@ -93,7 +93,7 @@ def _genome_tables(players: pl.DataFrame, context: Context) -> dict[str, pl.Data
     }
 
 
-@node("Parquet Writer")
+@node("Parquet Writer", outputs=["players", "generations"], settings=["keep_genomes"])
 def store_generation(
     players: pl.DataFrame, grade: pl.DataFrame, loop: Loop, context: Context
 ) -> None:

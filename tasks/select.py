@@ -9,11 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from ..engine.columns import CHILDREN, RANKED
 from ..engine.context import Context
 from ..engine.heredity import as_copies
 from ..engine.node import node
-from ..engine.tables import RANKED
 from ..evolution.problem_calls import FORBIDDEN
+
+_SETTINGS = ("selection", "top")
 
 Draw = Callable[[np.ndarray, int], ArrayLike]
 """Takes the candidates' fitness, best first, and a count. Returns that many different indices."""
@@ -51,13 +53,18 @@ def _weighted_sample(rng: np.random.Generator, weights: np.ndarray, count: int) 
     return np.lexsort([waits, arrivals])[:count]
 
 
-@node("Top k Selector", needs={"players": RANKED})
+@node("Top k Selector", needs={"players": RANKED}, adds=[], settings=_SETTINGS)
 def select_top(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """The fittest players."""
     return _select(players, context, lambda _, count: np.arange(count))
 
 
-@node("Tournament Selector", needs={"players": RANKED})
+@node(
+    "Tournament Selector",
+    needs={"players": RANKED},
+    adds=[],
+    settings=[*_SETTINGS, "tournament_size"],
+)
 def select_by_tournament(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """The winners of tournaments, each among `tournament_size` random players."""
     rng, size = context.next_stream("tournament"), context.recipe.tournament_size
@@ -69,7 +76,7 @@ def select_by_tournament(players: pl.DataFrame, context: Context) -> pl.DataFram
     return _select(players, context, winners)
 
 
-@node("Roulette Selector", needs={"players": RANKED})
+@node("Roulette Selector", needs={"players": RANKED}, adds=[], settings=_SETTINGS)
 def select_by_roulette(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Random players, with chances in proportion to their fitness above the island's worst."""
     rng = context.next_stream("roulette")
@@ -80,7 +87,7 @@ def select_by_roulette(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     return _select(players, context, spins)
 
 
-@node("Rank Selector", needs={"players": RANKED})
+@node("Rank Selector", needs={"players": RANKED}, adds=[], settings=_SETTINGS)
 def select_by_rank(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Random players, with chances that fall evenly from the best one's n to the worst one's 1."""
     rng = context.next_stream("rank")
@@ -99,7 +106,12 @@ SELECTORS = {
 }
 
 
-@node("Row Filter (elites)", needs={"parents": ["player_id", "island", "rank", "genes"]})
+@node(
+    "Row Filter (elites)",
+    needs={"parents": ["player_id", "island", "rank", "genes"]},
+    gives=CHILDREN,
+    settings=["elites"],
+)
 def copy_elites(parents: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Copies of the best parents. They play again on fresh dice, so luck does not last."""
     from_each_island = context.recipe.count("elites") // context.recipe.islands

@@ -1,6 +1,5 @@
 """The manual's `console` and `python` blocks run, and the commands in its `sh` blocks parse."""
 
-import inspect
 import re
 import runpy
 import shlex
@@ -12,7 +11,6 @@ from support import ROOT
 
 import ludogen
 from ludogen.app.cli.main import app
-from ludogen.engine import tables
 from ludogen.engine.checked_steps import CHECKS
 from ludogen.evolution.recipe import Recipe
 from ludogen.queries.saved_questions import questions
@@ -28,13 +26,11 @@ def test_a_page_runs(page, cli):
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for kind, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
+        if saved := re.search(rf"Save this as `([\w.]+)`[^`]*```{kind}\n{re.escape(block)}", text):
+            Path(saved[1]).write_text(block)
         if kind == "toml":
             assert tomllib.loads(block)
         elif kind == "python":
-            if saved := re.search(
-                r"Save this as `(\w+\.py)`[^`]*```python\n" + re.escape(block), text
-            ):
-                Path(saved[1]).write_text(block)
             exec(block, {"__name__": "page"})
         for line in re.findall(r"(?m)^(?:\$ )?ludogen (.*)", block):
             words = shlex.split(line, comments=True)
@@ -58,18 +54,11 @@ def test_a_reference_page_leaves_nothing_out(page, names):
     assert [name for name in names if f"`{name}`" not in text] == []
 
 
-@pytest.mark.parametrize("name", ludogen.tasks.__all__)
-def test_each_stock_node_is_listed_with_the_columns_that_it_needs(name):
-    text, node = (ROOT / "docs/own-workflow.md").read_text("utf-8"), getattr(ludogen.tasks, name)
-    assert re.search(rf"`{name}[(`]", text)
-    if hasattr(node, "needs"):
-        (row,) = [line for line in text.splitlines() if f"| `{name}(" in line]
-        title, call, needs, _ = (cell.strip() for cell in row.split("|")[1:-1])
-        assert title == node.name
-        assert re.findall(r"\w+", call)[1:] == list(inspect.signature(node.function).parameters)
-        words = re.findall(r"\w+", needs)
-        listed = {column for word in words for column in getattr(tables, word.upper(), [word])}
-        assert listed == {column for columns in node.needs.values() for column in columns}
+def test_each_name_in_tasks_is_explained():
+    text = "".join(
+        (ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("nodes", "own-workflow")
+    )
+    assert [name for name in ludogen.tasks.__all__ if not re.search(rf"`{name}[(`]", text)] == []
 
 
 def test_the_files_that_the_manual_names_exist():
@@ -87,6 +76,7 @@ def test_the_page_on_games_shows_its_example_as_it_is():
     )
 
 
-def test_the_python_reference_is_up_to_date():
+def test_the_generated_pages_are_up_to_date():
     maker = runpy.run_path(str(ROOT / "docs/make_reference.py"))
-    assert maker["PAGE"].read_text("utf-8") == maker["reference"]()
+    for page, make in maker["PAGES"].items():
+        assert page.read_text("utf-8") == make()

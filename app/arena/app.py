@@ -115,7 +115,7 @@ async def _refuse(_: Request, error: Exception) -> Response:
         return reply({"detail": error.reason}, error.status)
     if isinstance(error, RequestValidationError):
         return reply({"detail": _in_words(error.errors())}, HTTPStatus.UNPROCESSABLE_ENTITY)
-    refusal = {"detail": str(error)[:MAX_DETAIL_LENGTH]}
+    refusal = {"detail": getattr(error, "on_page", str(error))[:MAX_DETAIL_LENGTH]}
     if isinstance(error, InputError):
         return reply(refusal, HTTPStatus.UNPROCESSABLE_ENTITY)
     return reply(refusal, HTTPStatus.SERVICE_UNAVAILABLE)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...common.commands import command
 from ...common.user_code import is_code
 from ...flows.evolve.request import EvolveRequest
-from .flags import flags_of, takes
+from .flags import takes
 from .options import Direct, Json
 from .output import err, out, print_json
 
@@ -20,12 +20,11 @@ def evolve(request: EvolveRequest, *, direct: Direct = False, json: Json = False
     from ...flows.evolve.flow import JOB
     from ...queries.runner import connect
     from ...report.diagnosis import diagnose
-    from ...report.next_commands import OwnCode
+    from ...report.next_commands import NextCommands, OwnCode
     from .jobs import run_job
 
-    plan, own = JOB.plan(request), OwnCode.of(request.problem, request.workflow)
-    again = ["evolve", own.problem] if own.problem and plan.manifest.problem_code else ["evolve"]
-    again += ["--run", plan.name, *(["--workflow", own.workflow] if own.workflow else [])]
+    plan, own = JOB.plan(request), OwnCode.of(request.problem, request.workflow, request.allow)
+    again = NextCommands(plan.run, own, plan.manifest).resuming()
     outcome = run_job(JOB, plan, direct=direct, resume=command(*again, runs=request.runs))
     with connect([plan.run]) as connection:
         findings = diagnose(connection, plan.run, own)
@@ -43,13 +42,18 @@ def evolve(request: EvolveRequest, *, direct: Direct = False, json: Json = False
 
 def _repeat(request: EvolveRequest, outcome: "Outcome") -> str:
     """The command with the sizes that a budget of time led to, which no clock then changes."""
-    fixed = replace(request, problem=None, budget=None, run=None, time_limit=None, report=True)
+    fixed = replace(
+        request,
+        problem=request.problem or outcome.problem,
+        budget=None,
+        run=None,
+        time_limit=None,
+        report=True,
+    )
     fixed = replace(
         fixed, generations=None, more=None, settings={**(request.settings or {}), **outcome.sizes}
     )
-    return command(
-        "evolve", request.problem or outcome.problem, *flags_of(fixed), runs=request.runs
-    )
+    return command("evolve", *fixed.flags(), runs=request.runs)
 
 
 def _print_next_steps(

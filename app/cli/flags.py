@@ -69,21 +69,6 @@ def takes(
     return decorate
 
 
-def flags_of(request: Request) -> list[str]:
-    """The flags that would give this request, without those that belong to this machine."""
-    words, given = [], request.given(local=False)
-    for each in (each for each in request.parameters() if each.name in given):
-        value, flag = given[each.name], each.about.flag or "--" + each.name.replace("_", "-")
-        if each.about.kind is Kind.SWITCH:
-            words.append(flag if value else flag.replace("--", "--no-"))
-            continue
-        if each.about.kind is Kind.SETTINGS:
-            value = [f"{key}={setting}" for key, setting in value.items()]
-        for item in value if isinstance(value, list) else [value]:
-            words += [flag, str(item)]
-    return words
-
-
 def _argument(declared: Declared, only_flags: bool) -> inspect.Parameter:
     about = declared.about
     annotation = str if declared.takes_the_rest else _FLAGS[about.kind].annotation

@@ -1,8 +1,9 @@
 """`ludogen lab`."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from ...common.errors import LudogenError
 from .options import Json, Runs, Whole
 from .output import err, out, print_json
 
@@ -15,21 +16,22 @@ def lab(
     runs: Runs = None,
     json: Json = False,
 ) -> None:
-    """Explore the stored runs in a browser: the workflow, each node's tables, ancestry and SQL.
+    """Build workflows, run and compare them, and explore the stored runs, in a browser.
 
     Parameters
     ----------
     port
         Default: 8100. 0 takes any free one. Only this machine can reach it.
     allow
-        A file of yours that runs need: a game, a problem, a workflow, or a strategy that one
-        started from. May be repeated.
+        A file of yours that runs need: a game, a problem, a workflow, nodes, or a strategy that
+        one started from. May be repeated.
     database
         Where games played in the lab are kept (default: lab.sqlite in the folder of runs).
     """
     from ...store.run import store_folder
     from ..arena.database import Database
     from ..lab.app import lab_app
+    from ..lab.job_pages import command_of, resuming_request
     from ..lab.lab import Lab
     from ..lab.own_files import OwnFiles
     from ..ports import LOOPBACK, listen, serve_until_stopped
@@ -47,6 +49,8 @@ def lab(
         else:
             out.print(f"Lab    {url}\nStore  {store}")
         serve_until_stopped(app, listener)
-        for name in opened.launches.running():
-            err.print(f"Stopping run {name}. To carry on: {opened.launches.resume_command(name)}")
+        for name in opened.launches.running_here():
+            err.print(f"Stopping {name}.")
+            with suppress(LudogenError):  # it may have stored nothing yet
+                err.print(f"To carry on: {command_of(resuming_request(opened, name), opened)}")
     err.print("Stopped.")

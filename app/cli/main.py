@@ -25,11 +25,13 @@ from .output import err
 from .play import play
 from .playtest import playtest
 from .questions import query, sql
+from .runs import runs
 from .serve import serve
 from .solve import solve
-from .store import export, report, runs
+from .store import export, report
 from .sweep import sweep
 from .tournament import tournament
+from .workflow import workflow
 
 EXIT_ERROR = 2
 # As a shell reports a death by a signal: 128 and the signal's number.
@@ -48,7 +50,7 @@ COMMANDS = (
     sweep,
     serve,
     lab,
-    runs,
+    workflow,
     report,
     query,
     sql,
@@ -63,8 +65,8 @@ COMMANDS = (
 )
 for place, function in enumerate(COMMANDS):
     app.command(function, sort_key=place)
-for game in (farkle, cribbage, kingdomino):
-    app.command(game)
+for group in (runs, farkle, cribbage, kingdomino):
+    app.command(group)
 
 
 def _print_with_notes(message: str, error: BaseException) -> None:

@@ -4,7 +4,7 @@ import os
 import shlex
 import shutil
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from typing import Any
 from ...common.commands import command as lab_command
 from ...common.errors import InputError
 from ...flows.evolve.request import EvolveRequest
+from ...orchestration.settings import NIGHTLY_CRON, NIGHTLY_GENERATIONS, apply_defaults
 from .flags import takes
 from .options import Json, MaybeWhole, Whole
 from .output import err, out, print_json
 
-NIGHTLY_GENERATIONS = 100
 UNTIL_THE_LIMIT = 1_000_000
 
 
@@ -25,7 +25,7 @@ def serve(
     request: EvolveRequest,
     *,
     port: Whole = 4200,
-    cron: str = "0 2 * * *",
+    cron: str = NIGHTLY_CRON,
     timezone: str | None = None,
     run: str = "nightly",
     more: MaybeWhole = None,
@@ -54,12 +54,11 @@ def serve(
     arena
         The arena that a tournament's remote entrants join (default: http://127.0.0.1:8000).
     """
-    from ...orchestration.settings import apply_defaults
-
     apply_defaults()
     from ...common.user_code import file_named
     from ...flows.evolve.flow import JOB
     from ...flows.job import named_files
+    from ...orchestration.served import noting
     from ...orchestration.serving import Serving
     from ...scoring.pools import check_workers
     from ...store.run import store_folder
@@ -71,7 +70,7 @@ def serve(
     if more is None:
         more = UNTIL_THE_LIMIT if request.time_limit else NIGHTLY_GENERATIONS
     store, threads, dask = store_folder(request.runs), request.threads, request.dask
-    request = replace(request, run=run, more=more, runs=store)
+    request = replace(request, run=run, more=more, runs=store, allow=allow)
     each_night = request.given(local=False)
     check_workers(threads, dask)
     if schedule := nightly(cron, timezone, each_night):
@@ -83,7 +82,7 @@ def serve(
             raise InputError(f"Cannot allow {name}: there is no such file.")
     if not (configured := configured_url()):
         port = free_port(port)
-    with deployer.only_serve() as lock:
+    with deployer.only_serve() as lock, ExitStack() as until_stopped:
         Serving(
             runs=store, files=files, threads=threads, dask=dask, arena=arena, lock=lock
         ).hand_down()
@@ -94,7 +93,9 @@ def serve(
                 for flow_run in killed:
                     err.print(f"{flow_run.name} had been killed. Launch it again to carry on.")
                 night = schedule and {"cron": schedule.cron, "timezone": schedule.timezone}
-                _announce(api, store, night and night | each_night, json)
+                ui = _ui_of(api)
+                until_stopped.enter_context(noting(store, api, ui, files))
+                _announce(api, ui, store, night and night | each_night, json)
                 os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what runs say is progress
 
             deployer.serve(schedule, shared=bool(configured), ready=ready, say=err.print)
@@ -103,13 +104,16 @@ def serve(
     os._exit(0)
 
 
-def _announce(api: str, store: Path, night: dict[str, Any] | None, as_json: bool) -> None:
+def _ui_of(api: str) -> str:
     from prefect.settings import get_current_settings
 
+    return get_current_settings().ui_url or api.removesuffix("/api")
+
+
+def _announce(api: str, ui: str, store: Path, night: dict[str, Any] | None, as_json: bool) -> None:
     # A second terminal may not have this virtual environment on its path.
     prefect = shutil.which("prefect", path=Path(sys.executable).parent) or "prefect"
     launch = f"PREFECT_API_URL={shlex.quote(api)} {shlex.quote(prefect)} deployment run"
-    ui = get_current_settings().ui_url or api.removesuffix("/api")
     if as_json:
         command = f"{launch} evolve/evolve"
         print_json({"ui": ui, "api": api, "runs": store, "nightly": night, "command": command})

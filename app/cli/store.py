@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .options import Json, MaybeWhole, Runs
-from .output import deliver, err, print_saved, print_table
+from .output import deliver, print_saved
 
 
 def export(
@@ -32,24 +32,6 @@ def export(
     from ...store.export import export
 
     deliver(export(run, player, runs=runs, genes=genes), out, json)
-
-
-def runs(*, runs: Runs = None, json: Json = False) -> None:
-    """List the stored runs, with their status, size and best result."""
-    import polars as pl
-    from rich.filesize import decimal
-
-    from ...store.listing import list_runs
-    from ...store.run import no_runs
-
-    table = list_runs(runs=runs)
-    if json:
-        print_table(table, as_json=True)
-    elif table.is_empty():
-        err.print(str(no_runs(runs)))
-    else:
-        sizes = pl.Series([decimal(size) for size in table["bytes"]])
-        print_table(table.drop("bytes").with_columns(size=sizes), most=len(table))
 
 
 def report(

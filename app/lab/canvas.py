@@ -1,35 +1,46 @@
-"""The workflow of one generation, and the tables of its nodes."""
+"""The workflow as it ran in one stored generation."""
 
-from typing import Any, get_args
+from collections import Counter
+from functools import cache
+from typing import Any
 
-import polars as pl
-
-from ...common.errors import InputError, LudogenError, unknown
+from ...common.errors import LudogenError
+from ...engine.declaration import Declaration
+from ...engine.graphs.graph import graph_from_data
+from ...engine.graphs.wiring import Wiring
+from ...engine.node import Node, node
 from ...engine.replay_loop import LAST_BREEDING_NODE
-from ...engine.trace import NodeTables
-from ...evolution.recipe import Recipe
+from ...engine.trace import LOOP_START
+from ...evolution.recipe import NODE_SETTINGS, WIRING_SETTINGS, Recipe
+from ...flows.searches import cma, distribution, eda
 from ...report.workflow import edges_of, names_of, nodes_sql
-from ...store.export import gene_table
+from ...store.manifest import Manifest
 from ...store.run import Run
-from .documents import Document, table_document
+from ...tasks import evaluate, initialise, islands, loop_start, opponents, record
+from ...tasks.palette import Palette
+from .documents import Document, setting_document
 from .lab import Lab
-from .node_settings import HELP, SETTINGS_OF
+from .node_tables import OpenNode
 
-PAGE_ROWS = 500
-PREVIEW = 6
-"""How many of a row's genes a cell shows."""
-_LABELS = ("from_b", "to_mutate")
-_SOURCES = {0: "parent_a", 1: "parent_b", 2: "new", 3: "new, by crossover"}
-_LEADING = ("player_id", "parent_a", "parent_b", *_LABELS)
-_OUTPUT_NAMES = {
-    "Rule-based Row Splitter": ("to cross", "to mutate"),
-    "Parquet Writer": ("players", "generations"),
-}
+SETTINGS = {name: field for name, field in Recipe.model_fields.items() if field.description}
+"""Those that a branch may be given by a node's form."""
 
 
-def _stock_name(node: str) -> str:
-    """A node's name, without the number that it has if it runs twice."""
-    return node.partition(" #")[0]
+@node(LOOP_START, settings=["population", "islands", "patience", "min_gain", "target", "elites"])
+def _loop_start() -> None:
+    """The parents that the generation before selected."""
+
+
+@cache
+def stock_declarations() -> dict[str, Declaration]:
+    """Those of the palette's nodes, of the loop's own, and of the other searches', by name."""
+    modules = (evaluate, initialise, islands, loop_start, opponents, record, cma, distribution, eda)
+    others = [each for module in modules for each in vars(module).values()]
+    nodes: list[Node[..., Any]] = [
+        *Palette().nodes.values(),
+        *(n for n in others if isinstance(n, Node)),
+    ]
+    return {each.name: each.declaration for each in (_loop_start, *nodes)}
 
 
 def canvas(lab: Lab, run: Run, generation: int) -> Document:
@@ -40,124 +51,74 @@ def canvas(lab: Lab, run: Run, generation: int) -> Document:
             notes.append("This generation was stored with no times, so these are from a replay.")
         except LudogenError as error:
             notes.append(f"These are the nodes of generation {recorded:,}, with no times. {error}")
+    manifest = run.current_manifest().as_in(generation)
+    if manifest.workflow and not manifest.graph:
+        notes.append(f"Your class {manifest.workflow} may use other settings than the recipe's.")
     seconds, names = dict(nodes.select("node", "seconds").iter_rows()), names_of(nodes)
-    bred = names.index(LAST_BREEDING_NODE)
+    in_file = _settings_in_file(lab, manifest, generation)
     boxes = [
-        {
-            "name": name,
-            "seconds": seconds.get(name),
-            "is_own": _stock_name(name) not in SETTINGS_OF,
-            "needs_trials": place > bred,
-            "settings": SETTINGS_OF.get(_stock_name(name), list(HELP)),
-        }
+        _box(name, manifest)
+        | in_file.get(name, {})
+        | {"seconds": seconds.get(name), "needs_trials": place > names.index(LAST_BREEDING_NODE)}
         for place, name in enumerate(names)
     ]
-    recipe = Recipe(**run.current_manifest().as_in(generation).recipe)
+    recipe = Recipe(**manifest.recipe)
     return {
         "generation": generation,
         "seconds": run.summary(generation)["seconds"],
         "nodes": boxes,
         "edges": [edge._asdict() for edge in edges_of(nodes)],
-        "settings": {name: _setting(name, getattr(recipe, name)) for name in HELP},
+        "settings": {
+            name: setting_document(name, field, getattr(recipe, name))
+            for name, field in SETTINGS.items()
+        },
         "notes": notes,
         "sql": nodes_sql(run, generation),
     }
 
 
-def _setting(name: str, value: Any) -> Document:
-    kind = Recipe.model_fields[name].annotation
-    words = get_args(kind) if all(isinstance(word, str) for word in get_args(kind)) else ()
-    text = str(value).lower() if value is None or kind is bool else str(value)
+def _box(name: str, manifest: Manifest) -> Document:
+    """A node's name, help and settings. One that ran twice has a number after its name."""
+    declaration = stock_declarations().get(name.partition(" #")[0])
+    settings = declaration.settings if declaration else SETTINGS
+    hidden = {*declaration.unless} if declaration else set()  # the stock workflow labels first
+    hidden |= {*NODE_SETTINGS, *WIRING_SETTINGS} if manifest.graph else set()
     return {
-        "value": text,
-        "help": HELP[name],
-        "choices": ["true", "false"] if kind is bool else words,
+        "name": name,
+        "about": declaration and declaration.about,
+        "is_own": declaration is None,
+        "settings": [each for each in settings if each not in hidden],
+        "own": {},
     }
 
 
-def _ports(node: str, tables: NodeTables) -> dict[str, pl.DataFrame]:
-    """A node's tables by their titles, with the outputs first."""
-    numbered = [str(number) for number in range(1, len(tables.outputs) + 1)]
-    names = _OUTPUT_NAMES.get(_stock_name(node), numbered)
-    outputs = {f"Output: {name}": table for name, table in zip(names, tables.outputs, strict=False)}
-    if len(tables.outputs) == 1:
-        outputs = {"Output": tables.outputs[0]}
-    return outputs | {f"Input: {name}": table for name, table in tables.inputs.items()}
+def _settings_in_file(lab: Lab, manifest: Manifest, generation: int) -> dict[str, Document]:
+    """For each node of a workflow file, by its name in the trace: its own and the recipe's."""
+    if not manifest.graph:
+        return {}
+    wiring = Wiring(graph_from_data(manifest.graph), lab.files.palette().nodes)
+    steps = [*(wiring.breeding.steps if generation else ()), *wiring.selection.steps]
+    calls, found = Counter[str](), {}
+    for step in () if wiring.faults else steps:
+        declaration = step.node.declaration
+        calls[declaration.name] += 1
+        number = f" #{calls[declaration.name]}" * (calls[declaration.name] > 1)
+        own = {name: field.default for name, field in declaration.options.items()} | step.settings
+        shared = [name for name in wiring.settings_in_use(step.name) if name not in own]
+        found[declaration.name + number] = {
+            "about": declaration.about,
+            "own": own,
+            "settings": shared,
+        }
+    return found
 
 
-def port_table(lab: Lab, run: Run, generation: int, node: str, port: str) -> pl.DataFrame:
-    ports = _ports(node, lab.replays.node(run, generation, node)[0])
-    if port not in ports:
-        raise unknown("table", port, ports)
-    return ports[port]
-
-
-def node_page(
-    lab: Lab, run: Run, generation: int, node: str, port: str | None, offset: int
-) -> Document:
-    """Some rows of one of a node's tables, or else why it has none to show."""
-    try:
-        tables, replay = lab.replays.node(run, generation, node)
-    except LudogenError as error:
-        return {"ports": [], "notes": [str(error)]}
-    ports, notes = _ports(node, tables), []
+def stored_node(lab: Lab, run: Run, generation: int, name: str) -> OpenNode:
+    tables, replay = lab.replays.node(run, generation, name)
+    notes = []
     if replay.kept_genomes < run.manifest.as_in(generation).recipe["population"]:
         notes.append(
             f"This generation's genomes were dropped, but for {replay.kept_genomes:,} parents and "
             "champions. The rest are rebuilt here, and have nothing to be checked against."
         )
-    page = {
-        "about": tables.about,
-        "ports": [{"title": title, "rows": len(table)} for title, table in ports.items()],
-        "notes": notes,
-    }
-    if not ports:
-        return page
-    table = port_table(lab, run, generation, node, port := port or next(iter(ports)))
-    per_gene = _per_gene_columns(table, len(run.table("genes")))
-    rows = table.slice(offset, PAGE_ROWS).with_columns(map(_preview, per_gene))
-    leading = [name for name in _LEADING if name in rows]
-    shown = table_document(rows.select(*leading, pl.exclude(leading)))
-    return page | {
-        "port": port,
-        "table": shown,
-        "page_rows": PAGE_ROWS,
-        "has_genes": bool(per_gene),
-    }
-
-
-def _per_gene_columns(table: pl.DataFrame, genes: int) -> list[str]:
-    return [
-        name
-        for name, kind in table.schema.items()
-        if isinstance(kind, pl.Array | pl.List)
-        and (kind.inner.is_numeric() or kind.inner == pl.Boolean)
-        and (table[name].cast(pl.List(kind.inner)).list.len() == genes).all()
-    ]
-
-
-def _preview(name: str) -> pl.Expr:
-    """A column with a value for each gene, in a few words. Labels list the genes that have them."""
-    values, lead = pl.col(name).cast(pl.List(pl.Float64)), pl.lit("")
-    if name in _LABELS:
-        values = values.list.eval(pl.element().ne(0).arg_true() + 1)
-        lead = pl.format("{} labelled: ", values.list.len())
-    else:
-        values = values.list.eval(pl.element().round_sig_figs(4))
-    first = values.list.head(PREVIEW).list.eval(pl.element().cast(pl.String).str.strip_suffix(".0"))
-    more = pl.when(values.list.len() > PREVIEW).then(pl.lit(" …")).otherwise(pl.lit(""))
-    return (lead + first.list.join(" ") + more).str.strip_suffix(": ").alias(name)
-
-
-def row_genes(run: Run, table: pl.DataFrame, row: int) -> Document:
-    """One row of a node's table, with a line for each gene."""
-    if row >= len(table):
-        raise InputError(f"The table has {len(table):,} rows, counted from 0.")
-    genes = run.table("genes").select("gene", "label")
-    columns = {name: table[name][row] for name in _per_gene_columns(table, len(genes))}
-    if "genes" in columns:
-        genes = gene_table(run, columns.pop("genes").to_numpy())
-    if "sources" in columns:
-        columns["sources"] = columns["sources"].replace_strict(_SOURCES, default=None)
-    columns |= {name: columns[name].cast(pl.Boolean) for name in _LABELS if name in columns}
-    return table_document(genes.with_columns(**columns))
+    return OpenNode(tables, run.table("genes"), run.table("alleles"), notes)

@@ -1,22 +1,24 @@
 """The user's files that the lab was started with. It loads no other, whatever a request says."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ...common import user_code
 from ...common.errors import InputError
-from ...common.text import as_path
+from ...common.text import as_name, as_path
 from ...evolution.problem import Problem
 from ...flows.evolve.warm_start import same_genes
 from ...flows.evolve.workflow import Workflow
-from ...games.catalog import load_problem
+from ...games.catalog import PROBLEMS, load_problem
 from ...games.game import Game
 from ...games.own_games import installed_games
 from ...report.next_commands import OwnCode
 from ...store.manifest import Manifest
 from ...store.run import Run
 from ...store.run_problem import adopt_genes, builtin_problem
+from ...tasks.palette import Palette
 
 
 class OwnFiles:
@@ -28,6 +30,7 @@ class OwnFiles:
         self._games = {name: name for name in installed_games()}
         self._workflows: dict[str, str] = {}
         """Each as `FILE.py:Name`, by the name that a manifest has for it."""
+        self._python: list[Path] = []
         self._loading = threading.Lock()
         for name in names:
             if user_code.is_code(name):
@@ -40,6 +43,7 @@ class OwnFiles:
     def _add_code(self, reference: str) -> None:
         path = user_code.file_of(reference)
         defined = user_code.defined_in(path)
+        self._python.append(path)
         if not reference.lower().endswith(".py"):
             defined = {user_code.split(reference)[1]: user_code.load(reference)}
         for name, found in defined.items():
@@ -54,10 +58,31 @@ class OwnFiles:
                 known_as = getattr(found, "name", None) or load_problem(f"{path}:{name}").name
                 self._problems[known_as] = f"{path}:{name}"
 
+    def palette(self) -> Palette:
+        """With the user's nodes as their files now have them."""
+        with self._loading:
+            return Palette(self._python)
+
+    def node_files(self, graphs: Iterable[Mapping[str, Any] | None]) -> list[str]:
+        """The files of the user's nodes that these workflows name."""
+        nodes = [node for graph in graphs if graph for node in graph["nodes"].values()]
+        types, own = {as_name(node["type"]) for node in nodes}, self.palette().own
+        return sorted({str(file) for name, (file, _) in own.items() if as_name(name) in types})
+
+    def problems(self) -> dict[str, str]:
+        """Each problem that a new run may have, by its name: how `evolve` is told of it."""
+        return {name: name for name in PROBLEMS} | self._games | self._problems
+
+    def load(self, reference: str, rules: Any = None, changes: Mapping[str, Any] = {}) -> Problem:
+        with self._loading:
+            return load_problem(reference, rules, changes)
+
     def code_of(self, manifest: Manifest) -> OwnCode:
         """As much of the run's own code as the lab has."""
         known = self._games if manifest.game else self._problems
         problem = known.get(manifest.problem) if manifest.problem_code is not None else None
+        if manifest.graph:
+            return OwnCode(problem, allow=self.node_files([manifest.graph]))
         return OwnCode(problem, self._workflows.get(manifest.workflow or ""))
 
     def required_code(self, manifest: Manifest) -> OwnCode:
@@ -65,7 +90,9 @@ class OwnFiles:
         code = self.code_of(manifest)
         if manifest.problem_code is not None and not code.problem:
             raise _not_given(f"problem, {manifest.problem}")
-        if manifest.workflow and not code.workflow:
+        if manifest.graph and manifest.workflow_code and not code.allow:
+            raise _not_given("nodes")
+        if manifest.workflow and not (manifest.graph or code.workflow):
             raise _not_given(f"workflow, {manifest.workflow}")
         return code
 
@@ -76,10 +103,9 @@ class OwnFiles:
         manifest = run.manifest
         if not (reference := self.code_of(manifest).problem):
             raise _not_given(f"problem, {manifest.problem}")
-        with self._loading:
-            problem = load_problem(reference)
-            if problem.rules and problem.rules.model_dump(mode="json") != manifest.rules:
-                problem = load_problem(reference, manifest.rules)
+        problem = self.load(reference)
+        if problem.rules and problem.rules.model_dump(mode="json") != manifest.rules:
+            problem = self.load(reference, manifest.rules)
         adopt_genes(problem, run)
         if problem.version != manifest.problem_version or not same_genes(run, problem):
             raise InputError(f"{reference} has another version or other genes than this run had.")

@@ -43,12 +43,13 @@ class Replays:
     ) -> Replay:
         """`started` tells the run from an earlier one of the same name."""
         run = Run(folder.name, folder.parent)
-        workflow = self._files.required_code(run.manifest.as_in(generation)).workflow
+        code = self._files.required_code(run.manifest.as_in(generation))
         return replay(
             run,
             generation,
             self._files.problem_of(run),
-            workflow,
+            code.workflow,
+            allow=code.allow,
             files=self._files.strategies,
             breeding_only=breeding_only,
         )

@@ -3,38 +3,28 @@
 Those that are not `async` run in threads, so that one slow answer does not hold up the others.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from ...queries.database import list_views
 from ...queries.saved_questions import questions
 from ...report.drawing import CONFIG
 from ...store.export import as_csv
-from ...store.run import Run, open_run
 from ..arena.routes import reply
 from . import sql_process
 from .ancestry_pages import drift_page, player_page
-from .canvas import canvas, node_page, port_table, row_genes
-from .lab import Lab
+from .canvas import canvas, stored_node
+from .lab import TheLab, TheRun
+from .node_tables import OpenNode
 from .run_pages import heading, overview, run_list
+from .sql_process import Csv
 
 api = APIRouter(prefix="/api", include_in_schema=False)
 
 
-def _lab(request: Request) -> Lab:
-    return request.app.state.lab
-
-
-TheLab = Annotated[Lab, Depends(_lab)]
-
-
-def _run(lab: TheLab, name: str) -> Run:
-    return open_run(name, lab.store)
-
-
-TheRun = Annotated[Run, Depends(_run)]
 Width = Annotated[int, Query(ge=200, le=4000)]
 Count = Annotated[int, Query(ge=0, lt=2**31)]
 
@@ -44,13 +34,9 @@ class Sql(BaseModel):
     sql: str
 
 
-class Change(BaseModel):
-    """It names no file and no code: those come from the original, and the lab's own options."""
-
-    model_config = ConfigDict(extra="forbid")
-    generation: int = Field(ge=0)
-    settings: dict[str, str]
-    name: str | None = None
+class PageSql(Sql):
+    whole: bool = False
+    """Whether the download is to hold more rows than the page shows."""
 
 
 @api.get("/runs")
@@ -65,39 +51,40 @@ def runs_overview(lab: TheLab, run: Annotated[list[str], Query()], width: Width)
 
 @api.get("/runs/{name}/workflow")
 def workflow(lab: TheLab, run: TheRun, generation: int | None = None) -> Response:
-    return reply({"run": heading(lab, run)} | canvas(lab, run, run.generation(generation)))
+    return reply({"run": heading(run)} | canvas(lab, run, run.generation(generation)))
 
 
-@api.get("/runs/{name}/node")
-def node_tables(
-    lab: TheLab, run: TheRun, generation: int, node: str, port: str | None = None, offset: Count = 0
-) -> Response:
-    return reply(node_page(lab, run, run.generation(generation), node, port, offset))
+def _stored_node(lab: TheLab, run: TheRun, generation: int, node: str) -> OpenNode:
+    return stored_node(lab, run, run.generation(generation), node)
 
 
-@api.get("/runs/{name}/node.csv")
-def node_csv(lab: TheLab, run: TheRun, generation: int, node: str, port: str) -> Response:
-    table = port_table(lab, run, run.generation(generation), node, port)
-    return Response(as_csv(table), media_type="text/csv")
+def _previewed_node(lab: TheLab, preview: str, node: str) -> OpenNode:
+    return lab.previews.node(preview, node)
 
 
-@api.get("/runs/{name}/node/genes")
-def node_genes(
-    lab: TheLab, run: TheRun, generation: int, node: str, port: str, row: Count
-) -> Response:
-    return reply(row_genes(run, port_table(lab, run, run.generation(generation), node, port), row))
+def _add_node_routes(path: str, find: Callable[..., OpenNode]) -> None:
+    found = Depends(find)
+
+    @api.get(path)
+    def page(port: str | None = None, offset: Count = 0, opened: OpenNode = found) -> Response:
+        return reply(opened.page(port, offset))
+
+    @api.get(f"{path}.csv")
+    def csv(port: str, opened: OpenNode = found) -> Response:
+        return Response(as_csv(opened.table(port)), media_type="text/csv")
+
+    @api.get(f"{path}/genes")
+    def genes(port: str, row: Count, opened: OpenNode = found) -> Response:
+        return reply(opened.row_genes(port, row))
 
 
-@api.post("/runs/{name}/branches")
-def branch(lab: TheLab, run: TheRun, change: Change) -> Response:
-    name = (change.name or "").strip() or None
-    return reply({"run": lab.launches.start(run, change.generation, change.settings, name).name})
+_add_node_routes("/runs/{name}/node", _stored_node)
+_add_node_routes("/previews/{preview}/node", _previewed_node)
 
 
-@api.post("/runs/{name}/stop")
-def stop(lab: TheLab, name: str) -> Response:
-    lab.launches.stop(name)
-    return reply({"command": lab.launches.resume_command(name)})
+@api.get("/runs/{name}/heading")
+def run_heading(run: TheRun) -> Response:
+    return reply(heading(run))
 
 
 @api.get("/runs/{name}/player")
@@ -109,14 +96,14 @@ def player(
     to_founders: bool = False,
 ) -> Response:
     page = player_page(lab, run, run.player_id(player), births=births, to_founders=to_founders)
-    return reply({"run": heading(lab, run)} | page)
+    return reply({"run": heading(run)} | page)
 
 
 @api.get("/runs/{name}/drift")
 def drift(
     lab: TheLab, run: TheRun, width: Width, gene: str | None = None, since: Count = 0
 ) -> Response:
-    return reply({"run": heading(lab, run)} | drift_page(run, gene, since, width))
+    return reply({"run": heading(run)} | drift_page(run, gene, since, width))
 
 
 @api.get("/sql/help")
@@ -134,11 +121,13 @@ def sql_help() -> Response:
 
 @api.post("/sql")
 async def sql(lab: TheLab, query: Sql, request: Request) -> Response:
-    result = await lab.sql.answer(query.sql, as_csv=False, is_unwanted=request.is_disconnected)
+    result = await lab.sql.answer(query.sql, Csv.NONE, request.is_disconnected)
     return Response(result, media_type="application/json")
 
 
-@api.post("/sql.csv")
-async def sql_csv(lab: TheLab, query: Sql, request: Request) -> Response:
-    result = await lab.sql.answer(query.sql, as_csv=True, is_unwanted=request.is_disconnected)
-    return Response(result, media_type="text/csv")
+@api.post("/sql/page")
+async def sql_for_page(lab: TheLab, query: PageSql, request: Request) -> Response:
+    """One result as a table and as a download, so that the two cannot differ."""
+    csv = Csv.WHOLE if query.whole else Csv.SHOWN
+    result = await lab.sql.answer(query.sql, csv, request.is_disconnected)
+    return Response(result, media_type="application/json")

@@ -10,15 +10,17 @@ from ...queries.runner import connect, fetch, in_scope
 from ...queries.saved_questions import COMPARISON, ask
 from ...report.charts import PROGRESS_CHARTS, require_one_unit
 from ...report.diagnosis import diagnose
-from ...report.next_commands import NextCommands
 from ...report.page import RUN_COLUMNS, variant_rows
 from ...report.play_charts import learning
 from ...report.playtest import read_playtest
 from ...report.playtest_charts import playtest_charts
 from ...report.progress_charts import ProgressCharts
+from ...report.verdict import verdicts
 from ...store.listing import listed
+from ...store.manifest import Branch
 from ...store.run import Run, stored_runs
 from .documents import Document, figure_document, table_document
+from .job_pages import nightly, run_job, sweep_job
 from .lab import Lab
 
 _SHOWN = {"kind", "problem", "unit", "optimum", "seed", "sweep", "variant", "workflow", "started"}
@@ -34,8 +36,15 @@ def _facts(run: Run) -> Document:
         "run": run.name,
         "recipe": manifest.recipe_name,
         "rules": manifest.rules_name,
-        "branch": manifest.branch and manifest.branch.model_dump(include={"run", "generation"}),
+        "branch": manifest.branch and _branch(run, manifest.branch),
     }
+
+
+def _branch(run: Run, branch: Branch) -> Document:
+    original, is_stored = Run(branch.run, run.folder.parent), False
+    with suppress(StoreError):
+        is_stored = original.manifest.started == branch.started
+    return {"run": branch.run, "generation": branch.generation, "is_stored": is_stored}
 
 
 def run_list(lab: Lab) -> Document:
@@ -47,16 +56,14 @@ def run_list(lab: Lab) -> Document:
     return {"store": str(lab.store), "runs": rows}
 
 
-def heading(lab: Lab, run: Run) -> Document:
+def heading(run: Run) -> Document:
     """What each of a run's pages begins with."""
-    commands = NextCommands(run, lab.files.code_of(run.manifest))
+    is_genetic = run.manifest.recipe.get("search", "genetic") == "genetic"
     return _facts(run) | {
         "status": run.status(),
         "length": run.length(),
         "planned": run.current_manifest().recipe.get("generations"),
-        "command": commands.branch(),
-        "can_stop": run.name in lab.launches.running(),
-        "failure": lab.launches.failure(run.name),
+        "has_graph": bool(run.manifest.graph) or (is_genetic and not run.manifest.workflow),
     }
 
 
@@ -67,7 +74,7 @@ def overview(lab: Lab, names: Sequence[str], width: int) -> Document:
         raise InputError("These runs are of different kinds, so they cannot share a page.")
     require_one_unit(runs)
     # The headings come first, so that a run which ends meanwhile is asked about once more.
-    page = {"runs": [heading(lab, run) for run in runs], "charts": [], "tables": []}
+    page = _jobs(lab, names, runs) | {"runs": list(map(heading, runs)), "charts": [], "tables": []}
     if not (started := [run for run in runs if run.length()]):
         return page
     with connect(started) as connection:
@@ -91,6 +98,14 @@ def overview(lab: Lab, names: Sequence[str], width: int) -> Document:
     return page | {"charts": figures, "tables": shown}
 
 
+def _jobs(lab: Lab, names: Sequence[str], runs: Sequence[Run]) -> Document:
+    """Those of the named sweeps, and of the named run, or of the branches among several."""
+    named = [run for run in runs if run.name in names and run.manifest.kind == "evolution"]
+    jobs = [run_job(lab, run) for run in named if len(runs) == 1 or run.manifest.branch]
+    jobs += filter(None, (sweep_job(lab, name) for name in names))
+    return {"jobs": jobs, "nightly": nightly(lab) if named else None}
+
+
 def _evolutions(
     lab: Lab, connection: duckdb.DuckDBPyConnection, runs: Sequence[Run], width: int, alone: bool
 ) -> Document:
@@ -106,4 +121,7 @@ def _evolutions(
         "Champions": comparison.select(RUN_COLUMNS),
     }
     shown = [{"title": key} | table_document(rows) for key, rows in tables.items() if len(rows)]
-    return page | {"tables": shown}
+    sweeps = {run.manifest.sweep for run in runs}
+    is_sweep = len(sweeps) == 1 and None not in sweeps
+    said = verdicts(variant_rows(comparison), runs[0].manifest.unit) if is_sweep else []
+    return page | {"tables": shown, "verdicts": said}

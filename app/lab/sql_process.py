@@ -3,6 +3,7 @@
 import json
 import time
 import warnings
+from enum import Enum
 from pathlib import Path
 
 import polars as pl
@@ -11,7 +12,7 @@ from ...common.errors import InputError
 from ...queries.connection import Seal
 from ...queries.runner import connect, fetch, in_scope, too_much
 from ...store.export import as_csv
-from .documents import table_document
+from .documents import Document, table_document
 
 MAX_SECONDS = 20
 MAX_MEGABYTES = 2000
@@ -21,37 +22,45 @@ MAX_ROWS, MAX_CSV_ROWS = 10_000, 1_000_000
 MAX_RESULT_MEGABYTES, MAX_CSV_MEGABYTES = 10, 200
 
 
+class Csv(Enum):
+    """Whether a result comes as CSV too: never, if all its rows are shown, or however many."""
+
+    NONE, SHOWN, WHOLE = range(3)
+
+
 def warm_up() -> None:
     """Do nothing. A process that is sent this call has imported all that a query needs."""
 
 
-def answer_query(query: str, store: Path, wants_csv: bool) -> str:
-    """The result as CSV, or as a JSON document."""
+def answer_query(query: str, store: Path, csv: Csv) -> str:
+    """The result as a JSON document."""
     try:
-        return _answer(query, store, wants_csv)
+        return json.dumps(_answer(query, store, csv))
     except pl.exceptions.PolarsError as error:
         raise InputError(f"The result cannot be shown: {error}") from None
 
 
-def _answer(query: str, store: Path, wants_csv: bool) -> str:
-    began = time.perf_counter()
-    most, megabytes = (
-        (MAX_CSV_ROWS, MAX_CSV_MEGABYTES) if wants_csv else (MAX_ROWS, MAX_RESULT_MEGABYTES)
-    )
+def _answer(query: str, store: Path, csv: Csv) -> Document:
+    began, is_whole = time.perf_counter(), csv is Csv.WHOLE
     with warnings.catch_warnings(record=True, action="always") as caught:
         scope = in_scope(None, store)
         seal = Seal([run.folder for run in scope], DUCKDB_MEGABYTES, MAX_SECONDS)
         with connect(scope, seal=seal) as connection:
-            rows = fetch(connection, query, most=most + 1)
-    if rows.estimated_size("mb") > megabytes:
-        raise InputError(too_much(f"{megabytes} MB in a result"))
-    if not wants_csv:
-        facts = {
-            "truncated": len(rows) > most,
+            rows = fetch(connection, query, most=(MAX_CSV_ROWS if is_whole else MAX_ROWS) + 1)
+    shown, is_cut = rows.head(MAX_ROWS), len(rows) > MAX_ROWS
+    for table, megabytes in ((shown, MAX_RESULT_MEGABYTES), (rows, MAX_CSV_MEGABYTES)):
+        if table.estimated_size("mb") > megabytes:
+            raise InputError(too_much(f"{megabytes} MB in a result"))
+    if len(rows) > MAX_CSV_ROWS:
+        raise InputError(too_much(f"{MAX_CSV_ROWS:,} rows in a download"))
+    # A file that was cut short would pass for the whole.
+    has_csv = is_whole or (csv is Csv.SHOWN and not is_cut)
+    return (
+        table_document(shown)
+        | ({"csv": as_csv(rows)} if has_csv else {})
+        | {
+            "truncated": is_cut,
             "warnings": [str(warning.message) for warning in caught],
             "seconds": time.perf_counter() - began,
         }
-        return json.dumps(table_document(rows.head(most)) | facts)
-    if len(rows) > most:  # a file that was cut short would pass for the whole
-        raise InputError(too_much(f"{most:,} rows in a download"))
-    return as_csv(rows)
+    )

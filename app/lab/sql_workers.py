@@ -18,7 +18,7 @@ from ...common.children import Child, ChildDiedError
 from ...common.errors import InputError
 from ...queries.runner import too_much
 from ..arena.models import RefusedError
-from .sql_process import MAX_MEGABYTES, MAX_SECONDS, answer_query, warm_up
+from .sql_process import MAX_MEGABYTES, MAX_SECONDS, Csv, answer_query, warm_up
 
 MAX_AT_ONCE = 3
 POLL_SECONDS = 0.005
@@ -42,17 +42,15 @@ class SqlWorkers:
     def __init__(self, store: Path) -> None:
         self._store, self._idle, self._busy = store, [_start_worker()], set[Child]()
 
-    async def answer(
-        self, query: str, *, as_csv: bool, is_unwanted: Callable[[], Awaitable[bool]]
-    ) -> str:
-        """The result as JSON or CSV. The query is ended as soon as nobody waits for it."""
+    async def answer(self, query: str, csv: Csv, is_unwanted: Callable[[], Awaitable[bool]]) -> str:
+        """The result as JSON. The query is ended as soon as nobody waits for it."""
         if len(self._busy) >= MAX_AT_ONCE:
             reason = f"The lab runs {MAX_AT_ONCE} queries at a time. Stop one, or wait for it."
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason)
         worker, is_sound = self._idle.pop() if self._idle else Child(), False
         self._busy.add(worker)
         try:
-            reply = worker.submit(answer_query, query, self._store, as_csv)
+            reply = worker.submit(answer_query, query, self._store, csv)
             await _watch(worker, reply, is_unwanted)
             is_sound = worker.is_alive() and _megabytes(worker) < IDLE_MEGABYTES
             return reply.result()

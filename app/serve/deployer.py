@@ -32,8 +32,8 @@ from ...flows.deployments import FLOWS, evolve
 from ...orchestration.access import server_error
 from ...orchestration.launched_run import SCHEDULED_TAG
 from ...orchestration.patient_client import patient_clients
+from ...orchestration.settings import NIGHTLY_SLUG
 from ...orchestration.stale_runs import KILLED, clear_stale, end_flow_run
-from .schedule import NIGHTLY_SLUG
 
 POLL_SECONDS = 2
 WATCH_SECONDS = 5

@@ -10,8 +10,7 @@ from tzlocal import get_localzone_name
 
 from ...common.errors import InputError, quoted
 from ...common.text import as_key, plain
-
-NIGHTLY_SLUG = "nightly"
+from ...orchestration.settings import NIGHTLY_SLUG
 
 
 def nightly(cron: str, timezone: str | None, parameters: dict[str, Any]) -> Schedule | None:

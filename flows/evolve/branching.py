@@ -95,7 +95,10 @@ def as_branch(asked: Manifest, fork: Fork, recipe: Recipe) -> Manifest:
 def _refuse_breaks(asked: Manifest, fork: Fork, recipe: Recipe) -> None:
     last = fork.run.manifest.as_in(fork.generation - 1)
     old = Recipe(**last.recipe)
-    afresh = f"Branch from the start, with --branch {fork.run.name}@0."
+
+    def refusal(cause: str) -> InputError:
+        flags = f"{cause} Branch from the start, with --branch {fork.run.name}@0."
+        return InputError(flags, on_page=f"{cause} Start from Scratch.")
 
     def kept(manifest: Manifest, settings: Recipe) -> dict[str, object]:
         return (
@@ -105,19 +108,23 @@ def _refuse_breaks(asked: Manifest, fork: Fork, recipe: Recipe) -> None:
         )
 
     if changes := differences(kept(last, old), kept(asked, recipe)):
-        raise InputError(
+        raise refusal(
             f"A branch cannot change this in mid-run, as its earlier generations depend on it: "
-            f"{'; '.join(changes)}. {afresh}"
+            f"{'; '.join(changes)}."
         )
     if recipe.search == "genetic" and recipe.count("elites") > old.count("top"):
-        raise InputError(
+        raise refusal(
             f"Generation {fork.generation - 1} left only {old.count('top')} parents, which is too "
-            f"few for {recipe.count('elites')} elites. {afresh}"
+            f"few for {recipe.count('elites')} elites."
         )
     if recipe.generations <= fork.generation:
-        raise InputError(
+        cause = (
             f"The branch copies {fork.generation} generations, and would hold only "
-            f"{recipe.generations}. Say how many to add, as in --more 20."
+            f"{recipe.generations}."
+        )
+        raise InputError(
+            f"{cause} Say how many to add, as in --more 20.",
+            on_page=f"{cause} Ask for more generations in all.",
         )
 
 

@@ -4,6 +4,7 @@ It knows nothing of Prefect, which `../deployments.py` and `../prefect_run.py` p
 """
 
 import time
+import warnings
 from contextlib import closing
 from dataclasses import replace
 
@@ -21,7 +22,6 @@ from ..job import Job
 from .loop_state import LoopState
 from .outcome import Outcome, outcome_of
 from .plan import EvolvePlan, plan_evolution
-from .recipes import warn_of_unused
 from .request import EvolveRequest
 from .time_budget import fitted_to_time
 from .workflow import run_loop
@@ -39,8 +39,8 @@ def run_on_workers(workers: Workers, plan: EvolvePlan) -> Outcome:
         if plan.is_out_of_date():  # only now can nobody else add to the run
             plan = replace(plan_evolution(request), time_limit=plan.time_limit)
         plan = replace(plan, began=time.monotonic())
-        if request.workflow is None:
-            warn_of_unused(plan.recipe, plan.fixed)
+        for name, reason in sorted(plan.unused.items()):
+            warnings.warn(f"{name} has no effect, as {reason}.", stacklevel=2)
         try:
             ending = _run_plan(plan, writer, workers, request.report)
         except BaseException as error:
@@ -52,7 +52,9 @@ def run_on_workers(workers: Workers, plan: EvolvePlan) -> Outcome:
         finally:
             if request.report and writer.length:
                 write_run_report(
-                    plan.run, plan.problem, OwnCode.of(request.problem, request.workflow)
+                    plan.run,
+                    plan.problem,
+                    OwnCode.of(request.problem, request.workflow, request.allow),
                 )
 
 

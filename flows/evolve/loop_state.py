@@ -38,6 +38,7 @@ class LoopState(Loop):
             problem=plan.problem,
             recipe=plan.recipe,
             scorer=scorer,
+            workflow=plan.workflow,
         )
         self._plan, self._writer, self._commits = plan, writer, CommitQueue(writer)
         self._end = LoopEnd(plan.run, plan.recipe, plan.deadline, plan.finish_by)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,6 @@ from ...common.fingerprints import is_unchanged
 from ...common.settings import with_plain_keys
 from ...common.stray_chance import refuse_stray_chance
 from ...common.text import as_name, as_seconds
-from ...engine.context import Context
-from ...engine.own_workflow import load_workflow, settings_fingerprint
 from ...evolution.problem import Contest, Problem
 from ...evolution.problem_calls import USE_THE_SEED
 from ...evolution.recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe
@@ -30,22 +29,20 @@ from ...store.run import Run
 from ...store.run_problem import adopt_genes
 from ..resuming import (
     RunPlan,
+    changed_data,
     find_run,
-    refuse_changed_data,
     refuse_changes,
     rules_name,
     short_name,
 )
-from ..searches.cma import CmaWorkflow
-from ..searches.eda import EdaWorkflow
 from .branching import Fork, as_branch, fork_of
+from .chosen_workflow import choose_workflow
 from .recipes import chosen_sizes, new_recipe, resumed_recipe
 from .request import EvolveRequest
 from .warm_start import warm_start_genomes, warm_start_players
 from .workflow import Workflow
+from .workflow_files import shipped_recipe
 
-STOCK_WORKFLOWS = {"genetic": Workflow, "cma": CmaWorkflow, "eda": EdaWorkflow}
-"""The stock workflow for each of a recipe's searches."""
 MAX_GENES = 200_000_000
 """The most genes in a whole generation."""
 MAX_LAUNCHES = 1000
@@ -73,6 +70,8 @@ class EvolvePlan(RunPlan):
     launches: dict[str, int]
     fixed: set[str]
     """The settings that the user gave, which no budget may change."""
+    unused: dict[str, str]
+    """Those of them that have no effect, each with the reason."""
     time_budget: float | None
     """The seconds that a new run is to be fitted to."""
     may_shrink: bool
@@ -116,29 +115,28 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
         launches = dict([*launches.items(), (request.launch, length)][-MAX_LAUNCHES:])
     settings = _settings(request, length)
     time_budget = _time_budget(request, settings)
+    choice = choose_workflow(whole.workflow, request.allow or (), request.runs)
+    recipe_name = _recipe_name(request, choice.default_recipe, is_new=not given)
     if given:
-        recipe = resumed_recipe(given, request.recipe, problem, settings)
+        recipe = resumed_recipe(given, recipe_name, problem, settings)
     else:
-        recipe = new_recipe(request.recipe, problem, settings)
+        recipe = new_recipe(recipe_name, problem, settings)
     _check_fit(recipe, problem)
     if time_budget and (fork or (stored and not stored.fitted)):
         raise InputError(
             f"--budget chooses the sizes of a new run, and {source.name} has its own. To add to it "
             "for a length of time, use --time-limit with --more."
         )
-    workflow = _workflow(request, STOCK_WORKFLOWS[recipe.search])
-    with user_code.blaming_user_code():
-        workflow.validate(Context(problem, recipe=recipe))
-    workflow_code = _fingerprint(request.workflow) or settings_fingerprint(workflow)
-    is_stock = type(workflow) is STOCK_WORKFLOWS[recipe.search]
+    workflow = choice.workflow(recipe)
+    choice.validate(problem, recipe)
     warm_start = warm_start_players(request.start_from, given, source, recipe.population)
     own_game = problem.game if isinstance(problem, FeatureProblem) else None
     file_code = _fingerprint(request.problem)
     its_game = getattr(problem, "game", None) if own_game or is_builtin(problem) else None
-    parts = {
-        "the problem": user_code.dependencies(request.problem) or origin_of(its_game).dependencies,
-        "the workflow": user_code.dependencies(request.workflow),
+    of_problem = {
+        "the problem": user_code.dependencies(request.problem) or origin_of(its_game).dependencies
     }
+    parts = of_problem | choice.dependencies
     code = file_code or (None if is_builtin(problem) else origin_of(own_game).source or "")
     game = PROBLEMS[problem.name][0] if code is None else ""
     manifest = Manifest(
@@ -146,13 +144,11 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
         problem_version=problem.version,
         problem_code=code,
         game=own_game and own_game.name,
-        workflow=None if is_stock else type(workflow).__name__,
-        workflow_version=workflow.version,
-        workflow_code=None if is_stock else workflow_code,
+        **choice.for_manifest(recipe),
         gene_type=type(problem.genes).__name__,
         rules_name=_rules_name(request, problem, game, given),
         rules=problem.rules.model_dump(mode="json") if problem.rules else None,
-        recipe_name=short_name(request.recipe or (given and given.recipe_name) or DEFAULT_RECIPE),
+        recipe_name=short_name(recipe_name or (given and given.recipe_name) or DEFAULT_RECIPE),
         recipe=recipe.model_dump(mode="json"),
         seed=check_seed(0 if whole.seed is None else whole.seed),
         sweep=request.sweep,
@@ -164,7 +160,7 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
     if fork:
         manifest = as_branch(manifest, fork, recipe)
         if not request.allow_changed_code:
-            _refuse_changed_code_in_branch(fork, manifest, parts)
+            _refuse_changed_code_in_branch(fork, manifest, of_problem)
     if stored:
         refuse_changes(run, manifest, rules=problem.rules, settings=recipe, adjustable=ADJUSTABLE)
         if not request.allow_changed_code:
@@ -188,12 +184,13 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
         follows=source if is_continued and not request.allow_changed_code else None,
         launches=launches,
         fixed=set(settings),
+        unused={k: why for k, why in choice.unused_settings(recipe).items() if k in settings},
         time_budget=None if stored else time_budget,
         # The shipped recipes are sized for the built-in problems, a sweep's runs have to compare,
         # and a workflow's own way to evaluate cannot be timed.
         may_shrink=not (given or is_builtin(problem) or request.sweep)
         and type(workflow).evaluate is Workflow.evaluate
-        and not chosen_sizes(request.recipe, problem.name, settings),
+        and not chosen_sizes(recipe_name, problem.name, settings),
     )
 
 
@@ -215,10 +212,11 @@ def _check_fit(recipe: Recipe, problem: Problem) -> None:
         raise InputError(f"{problem.name} is scored by play, so it needs fitness=simulated.")
 
 
-def advice_on_changes(run: Run) -> str:
-    return (
-        "Add --allow-changed-code to resume anyway, or begin a new run with "
-        f"--start-from {run.name}."
+def code_has_changed(cause: str, run: Run) -> InputError:
+    return InputError(
+        f"{cause} Add --allow-changed-code to resume anyway, or begin a new run with "
+        f"--start-from {run.name}.",
+        on_page=f"{cause} Start a new run from scratch.",
     )
 
 
@@ -231,12 +229,13 @@ def _refuse_changed_code(
         ("workflow", progress.workflow_code or stored.workflow_code, asked.workflow_code),
     ):
         if last and now and not is_unchanged(last, now):
-            raise InputError(
+            raise code_has_changed(
                 f"The {what}'s file has changed since run {run.name} last used it, or a module "
-                "that it imports or an argument has, so old and new generations may not "
-                f"compare. {advice_on_changes(run)}"
+                "that it imports or an argument has, so old and new generations may not compare.",
+                run,
             )
-    refuse_changed_data(run, known_code(parts), advice_on_changes(run))
+    if cause := changed_data(run, known_code(parts)):
+        raise code_has_changed(cause, run)
 
 
 def _refuse_changed_code_in_branch(
@@ -245,7 +244,7 @@ def _refuse_changed_code_in_branch(
     """A branch may well have another workflow, but its scores have to mean the same."""
     if fork.generation:
         without_workflow = asked.model_copy(update={"workflow_code": None})
-        _refuse_changed_code(fork.run, without_workflow, {**parts, "the workflow": None})
+        _refuse_changed_code(fork.run, without_workflow, parts)
 
 
 def _fingerprint(source: object) -> str:
@@ -255,14 +254,14 @@ def _fingerprint(source: object) -> str:
     return ""
 
 
-def _workflow(request: EvolveRequest, stock: type[Workflow]) -> Workflow:
-    workflow = load_workflow(stock if request.workflow is None else request.workflow, Workflow)
-    if stock is not Workflow and type(workflow).breed is Workflow.breed:
-        raise InputError(
-            f"{type(workflow).__name__} breeds as the genetic algorithm does, but this recipe is "
-            f"another search. Subclass ludogen.{stock.__name__}, or use --recipe {DEFAULT_RECIPE}."
-        )
-    return workflow
+def _recipe_name(request: EvolveRequest, default: str | None, is_new: bool) -> str | Path | None:
+    """The recipe that is asked for, or else the workflow's. None leaves a stored run its own."""
+    if named := shipped_recipe(request.workflow):
+        if request.recipe is not None and shipped_recipe(request.recipe) != named:
+            raise InputError(f"The workflow {named} is a recipe, so name no other recipe with it.")
+        return named
+    # A sweep's run always names one, so that a stored run that was started differently is refused.
+    return request.recipe or (default or DEFAULT_RECIPE if is_new or request.sweep else None)
 
 
 def _title(request: EvolveRequest) -> str:
@@ -286,7 +285,9 @@ def _stored_request(request: EvolveRequest, run: Run, stored: Manifest) -> dict[
     elif stored.problem not in PROBLEMS:
         lacking = f"Run {run.name} needs {stored.problem}, which this Ludogen lacks."
         values["problem"] = InputError(lacking)
-    if stored.workflow:
+    if stored.graph:
+        values["workflow"] = stored.graph
+    elif stored.workflow:
         values["workflow"] = InputError(
             f"Run {run.name} uses your own workflow, and code is never loaded from a run. "
             f"Name it again: --workflow FILE.py:{stored.workflow}"

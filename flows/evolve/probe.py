@@ -6,11 +6,11 @@ came by way of a database, the environment, or a class that was edited in a note
 
 import numpy as np
 
-from ...common.errors import InputError, OutOfTimeError, ProblemError
+from ...common.errors import OutOfTimeError, ProblemError
 from ...evolution.problem_calls import USE_THE_SEED
 from ...scoring.timer import ScoreTimer
 from ...store.manifest import Probe
-from .plan import EvolvePlan, advice_on_changes
+from .plan import EvolvePlan, code_has_changed
 
 ROUNDING = 1e-9
 """Another machine may differ in a score by this share of it."""
@@ -40,10 +40,11 @@ def checked_probe(plan: EvolvePlan, timer: ScoreTimer) -> Probe | None:
     # Another version of NumPy or Ludogen may draw other luck from the same seed.
     is_comparable = earlier and earlier.libraries == once.libraries
     if plan.follows and earlier and is_comparable and not _agree(earlier, once):
-        raise InputError(
+        raise code_has_changed(
             f"{plan.problem.name} gives other scores than it did when run {plan.follows.name} last "
             "used it, so its code or its data has changed, and old and new generations would not "
-            f"compare. {advice_on_changes(plan.follows)}"
+            "compare.",
+            plan.follows,
         )
     return once
 

@@ -1,34 +1,15 @@
 """The recipe of a run: from its file, the user's settings, a budget, and what is already stored."""
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ...common.settings import settings_from
 from ...evolution.budget import SIZES, affordable_generations, check_affordable, with_budget
 from ...evolution.problem import Problem
-from ...evolution.recipe import DEFAULT_RECIPE, Recipe, load_recipe, recipe_layers
+from ...evolution.recipe import DEFAULT_RECIPE, SIMPLE_GAMES, Recipe, load_recipe, recipe_layers
 from ...games.abilities import FeatureProblem
 from ...games.catalog import PROBLEMS
 from ...store.manifest import Manifest
-
-SIMPLE_GAMES = "simple-game"
-"""The section of a shipped recipe for every simple game."""
-_USED_ONLY_BY = {
-    "genetic": (
-        "elites",
-        "offspring",
-        "split_rule",
-        "crossover",
-        "crossover_share",
-        "mutate_all",
-        "mutation_rate",
-        "mutation_step",
-    ),
-    "cma": ("initial_step",),
-    "eda": ("learning_rate", "min_odds"),
-}
 
 
 def _load(name: str | Path, problem: Problem, settings: Mapping[str, Any]) -> Recipe:
@@ -58,7 +39,7 @@ def resumed_recipe(
     """For a run that goes on from a stored one: itself, or the original of a branch."""
     so_far = stored.recipe
     if name is None:
-        recipe = settings_from(Recipe, so_far | dict(settings), "the stored run's recipe")
+        recipe = Recipe(**so_far | dict(settings))
     else:
         # Dropped genomes are gone for good, so only an explicit setting changes which are kept.
         kept = {"keep_genomes": so_far.get("keep_genomes", "all")}
@@ -83,9 +64,3 @@ def _with_length_and_budget_agreed(
         check_affordable(recipe)
     needed = recipe.total_trials(recipe.generations)
     return recipe.model_copy(update={"budget": max(recipe.budget, needed)})
-
-
-def warn_of_unused(recipe: Recipe, given: set[str]) -> None:
-    for search, names in _USED_ONLY_BY.items():
-        for name in sorted(given.intersection(names)) if search != recipe.search else ():
-            warnings.warn(f"{name} has no effect, as the search is {recipe.search}.", stacklevel=2)

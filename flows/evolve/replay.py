@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from ...common.user_code import blaming_user_code
-from ...engine.own_workflow import load_workflow
 from ...engine.replay_loop import BreedingDoneError, ReplayLoop
 from ...engine.tables import matrix
 from ...engine.trace import NodeTables
@@ -19,9 +18,9 @@ from ...scoring.pools import open_workers
 from ...scoring.scorer import Scorer
 from ...store.run import Run
 from ...tasks.loop_start import read_parents
-from .plan import STOCK_WORKFLOWS
+from .chosen_workflow import choose_workflow
 from .warm_start import warm_start_genomes
-from .workflow import Workflow, run_loop
+from .workflow import run_loop
 
 
 class Replay(NamedTuple):
@@ -40,15 +39,18 @@ def replay(
     workflow: Any = None,
     *,
     files: Sequence[Path] = (),
+    allow: Sequence[str] = (),
     breeding_only: bool = False,
 ) -> Replay:
     """Run a generation again. Raise InputError if it does not come out as it is stored.
 
-    `workflow` is the user's own, if the run had one, and `files` are any that it started from.
+    `workflow` is the user's class, if the run had one, `allow` the files of any nodes of theirs,
+    and `files` any that it started from.
     `breeding_only` stops before the trials, which take nearly all of the time.
     """
-    recipe = Recipe(**run.manifest.as_in(generation).recipe)
-    steps = load_workflow(workflow or STOCK_WORKFLOWS[recipe.search], Workflow)
+    manifest = run.manifest.as_in(generation)
+    recipe = Recipe(**manifest.recipe)
+    steps = choose_workflow(manifest.graph or workflow, allow, None).workflow(recipe)
     with (
         blaming_user_code(),
         open_workers(None) as workers,
@@ -60,6 +62,7 @@ def replay(
             problem=problem,
             recipe=recipe,
             scorer=scorer,
+            workflow=steps,
             warm_start=None if generation else _warm_start(run, problem, files),
             breeding_only=breeding_only,
         )

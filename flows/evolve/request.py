@@ -16,6 +16,7 @@ class EvolveRequest(Request):
     problem: parameters.ProblemName = None
     recipe: parameters.RecipeName = None
     workflow: parameters.OwnWorkflow = None
+    allow: parameters.Allow = None
     rules: parameters.Rules = None
     rule: parameters.Rule = None
     budget: Annotated[

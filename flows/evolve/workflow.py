@@ -20,6 +20,11 @@ class Workflow:
 
     version: int = 1
     """Raise it when the search changes its meaning: old runs then refuse to resume."""
+    default_recipe: str | None = None
+    """The shipped recipe for a new run of it, unless another is named."""
+    compact_genomes: bool = True
+    """True keeps whole-number genes in one or two bytes, which is quicker, but arithmetic on them
+    wraps. This is not inherited: a subclass has them in 64 bits unless it says so itself."""
 
     def validate(self, context: Context) -> None:
         """Raise `InputError` if the search does not fit the problem or the recipe. Nothing has

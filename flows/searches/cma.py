@@ -70,7 +70,19 @@ def _points(normal: Normal, context: Context) -> np.ndarray:
     return normal.sample(context.stream("cma"), context.recipe.population - 1)
 
 
-@node("Normal Sampler")
+def distribution_table(context: Context) -> pl.DataFrame:
+    """Each gene's mean and standard deviation, in its own units, beside the shared step size."""
+    normal, (genes, free) = _load(context), _reals(context)
+    variances = normal.covariance if normal.covariance.ndim == 1 else np.diag(normal.covariance)
+    deviations = np.zeros(len(genes))
+    deviations[free] = normal.step * np.sqrt(variances) * (genes.high - genes.low)[free]
+    (mean,) = _from_cube(normal.mean[None], context)
+    return pl.DataFrame(
+        {"gene": genes.labels, "mean": mean, "deviation": deviations, "step": float(normal.step)}
+    )
+
+
+@node("Normal Sampler", settings=["population", "initial_step"], shows=distribution_table)
 def sample_normal(context: Context) -> pl.DataFrame:
     """The distribution's mean, and a sample from it for each other place."""
     normal = _load(context)
@@ -78,7 +90,7 @@ def sample_normal(context: Context) -> pl.DataFrame:
     return as_generation(mean, np.array(samples))
 
 
-@node("CMA-ES Update")
+@node("CMA-ES Update", shows=distribution_table)
 def update_normal(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Move the distribution towards the fitter samples. The players pass through."""
     samples, normal = samples_among(players).sort("player_id"), _load(context)
@@ -99,10 +111,11 @@ class CmaWorkflow(DistributionWorkflow):
         super().validate(context)
         if not isinstance(genes := context.genes, Reals):
             other = "eda, or refined" if isinstance(genes, Choices) else "refined"
-            raise InputError(
+            cause = (
                 f"CMA-ES searches Reals, and the genes of {context.problem.name} are "
-                f"{type(genes).__name__}. Use --recipe {other}."
+                f"{type(genes).__name__}."
             )
+            raise InputError(f"{cause} Use --recipe {other}.", on_page=f"{cause} Choose {other}.")
         if not _reals(context)[1].any():
             raise InputError(f"Every gene of {context.problem.name} is pinned by equal bounds.")
 

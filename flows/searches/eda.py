@@ -57,12 +57,24 @@ def _draw(
     return places.clip(alleles.starts, alleles.starts + alleles.counts - 1)  # against rounding
 
 
-@node("Allele Sampler")
+def _chances(alleles: _Alleles, context: Context) -> np.ndarray:
+    logits = context.state["logits"].astype(float)
+    return alleles.normalised(np.exp(logits - logits[alleles.likeliest(logits)][alleles.gene]))
+
+
+def distribution_table(context: Context) -> pl.DataFrame:
+    """The chance of each allele of each gene."""
+    alleles = _Alleles(context)
+    values = np.arange(len(alleles.gene)) - (alleles.starts - alleles.lowest)[alleles.gene]
+    labels = np.array(context.genes.labels)[alleles.gene]
+    return pl.DataFrame({"gene": labels, "allele": values, "chance": _chances(alleles, context)})
+
+
+@node("Allele Sampler", settings=["population"], shows=distribution_table)
 def sample_alleles(context: Context) -> pl.DataFrame:
     """Each gene's likeliest allele, and a sample from the distribution for each other place."""
-    alleles, logits = _Alleles(context), context.state["logits"].astype(float)
-    best = alleles.likeliest(logits)
-    chances = alleles.normalised(np.exp(logits - logits[best][alleles.gene]))
+    alleles = _Alleles(context)
+    best, chances = alleles.likeliest(context.state["logits"]), _chances(alleles, context)
     samples = _draw(context.stream("eda"), chances, alleles, context.recipe.population - 1)
     return as_generation(alleles.genomes(best), alleles.genomes(samples))
 
@@ -77,7 +89,7 @@ def _z_scores(fitness: np.ndarray) -> np.ndarray:
     return (fitness - fitness.mean()) / fitness.std()
 
 
-@node("Allele Update")
+@node("Allele Update", settings=["learning_rate", "min_odds"], shows=distribution_table)
 def update_alleles(players: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Move each allele's logit by its carriers' mean z-score. The players pass through."""
     samples, alleles, recipe = samples_among(players), _Alleles(context), context.recipe
@@ -95,16 +107,19 @@ def update_alleles(players: pl.DataFrame, context: Context) -> pl.DataFrame:
 class EdaWorkflow(DistributionWorkflow):
     """The search of the recipe `eda`. Its best guess has each gene's likeliest allele."""
 
+    compact_genomes = True
+
     def validate(self, context: Context) -> None:
         super().validate(context)
         genes = context.genes
         is_narrow = isinstance(genes, Integers) and np.all(genes.high - genes.low < MAX_VALUES)
         if not (isinstance(genes, Choices) or is_narrow):
             other = "cma, or refined" if isinstance(genes, Reals) else "refined"
-            raise InputError(
+            cause = (
                 f"eda searches Choices, or Integers of up to {MAX_VALUES} values, and the genes of "
-                f"{context.problem.name} are {type(genes).__name__}. Use --recipe {other}."
+                f"{context.problem.name} are {type(genes).__name__}."
             )
+            raise InputError(f"{cause} Use --recipe {other}.", on_page=f"{cause} Choose {other}.")
 
     def start(self, context: Context) -> None:
         alleles = _Alleles(context)

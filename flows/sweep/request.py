@@ -12,7 +12,7 @@ from ..request import Kind, Parameter
 class SweepRequest(parameters.GridRequest):
     """Evolve every point of a grid with every seed.
 
-    The grid may vary any setting, the recipe, the rules or one rule, as rule.NAME.
+    The grid may vary any setting, the recipe, the workflow, the rules or one rule, as rule.NAME.
     """
 
     problem: parameters.ProblemName = None
@@ -25,6 +25,7 @@ class SweepRequest(parameters.GridRequest):
     ] = None
     recipe: parameters.RecipeName = None
     workflow: parameters.OwnWorkflow = None
+    allow: parameters.Allow = None
     rules: parameters.Rules = None
     rule: parameters.Rule = None
     generations: Annotated[

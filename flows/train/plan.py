@@ -13,7 +13,7 @@ from ...games.catalog import game_of_problem, load_game, trainer_of
 from ...games.learning.trainer import Experience, Trainer, TrainingSettings
 from ...games.origin import origin_of
 from ...store.manifest import Manifest
-from ..resuming import RunPlan, find_run, refuse_changed_data, refuse_changes, rules_name
+from ..resuming import RunPlan, changed_data, find_run, refuse_changes, rules_name
 from .request import TrainRequest
 
 NEURAL_PACKAGES = ("jax", "optax", "scipy")
@@ -76,7 +76,8 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
     code = known_code({"the game": origin_of(game).dependencies})
     if stored:
         refuse_changes(run, manifest, rules=game.rules, settings=settings, adjustable={"rounds"})
-        refuse_changed_data(run, code, "Pick a new --run.")
+        if cause := changed_data(run, code):
+            raise InputError(f"{cause} Pick a new --run.")
     limit = request.time_limit
     return TrainingPlan(
         request=request,

@@ -23,7 +23,7 @@ WITH RECURSIVE
             *,
             concat_ws(
                 ' ', problem, workflow, sweep, coalesce(variant, recipe_settings || rule_settings),
-                branched_from || nullif(branched_at, 0)
+                workflow_nodes, branched_from || nullif(branched_at, 0)
             ) AS setup
         FROM champions JOIN runs USING (run) JOIN contests USING (run)
     ),

@@ -3,5 +3,6 @@ SELECT
     run, problem, recipe, seed, status, optimum, unit, generations, kind, rules, sweep, variant,
     recipe_settings::JSON AS recipe_settings,
     rule_settings::JSON AS rule_settings,
-    started, workflow, branched_from, branched_at
+    started, workflow, branched_from, branched_at,
+    workflow_nodes::JSON AS workflow_nodes
 FROM stored.runs;

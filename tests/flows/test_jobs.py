@@ -66,7 +66,7 @@ def test_a_new_parameter_reaches_the_deployment(monkeypatch):
 @pytest.mark.parametrize("deployed", FLOWS, ids=lambda flow: flow.name)
 def test_a_deployment_takes_what_its_command_takes(deployed):
     flags = inspect.signature(app[deployed.name].default_command).parameters.keys()
-    owners = {"runs", "threads", "dask", "arena", "out", "direct", "json"}
+    owners = {"runs", "threads", "dask", "arena", "allow", "out", "direct", "json"}
     assert deployed.parameters.properties.keys() == flags - owners
 
 

@@ -183,3 +183,15 @@ def test_a_column_that_changes_its_kind_does_not_stop_the_run(monkeypatch):
         outcome = quick(returning(strategy=pl.DataFrame({"move": [value]})), more=2, run="a")
     assert outcome.generations == 6
     assert ludogen.sql("SELECT count(*) FROM generations").item() == 6
+
+
+def test_a_stock_nodes_table_that_is_changed_in_place_is_still_checked():
+    class Meddling(ludogen.Workflow):
+        def breed(self, parents, context):
+            copies = ludogen.tasks.join_parent(super().pair(parents, context), parents)
+            flipped = ludogen.tasks.column("genes", 1 - ludogen.tasks.genomes_of(copies))
+            copies.replace_column(copies.get_column_index("genes"), flipped)
+            return ludogen.tasks.concatenate(copies)
+
+    quick(Coins, workflow=Meddling, generations=2, settings={"elites": 0})
+    assert ludogen.sql("SELECT min(mutated_genes) FROM players WHERE generation = 1").item() == 20

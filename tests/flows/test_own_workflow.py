@@ -156,10 +156,11 @@ def test_a_wrong_table_names_the_node(step, change, cause):
 
 def test_a_stock_node_names_the_one_that_fed_it_and_a_step_names_itself():
     class Unlabelled(ludogen.Workflow):
-        def mutate(self, children, context):
-            return tasks.mutate_genes(ludogen.node("Mine")(pl.DataFrame.clone)(children), context)
+        def crossover(self, parentage, parents, context):
+            unlabelled = ludogen.node("Mine")(pl.DataFrame.clone)(parentage)
+            return tasks.cross_genes(unlabelled, parents, context)
 
-    with pytest.raises(ProblemError, match=r'"Mine" .* to_mutate, which the node "Mutation" needs'):
+    with pytest.raises(ProblemError, match=r'"Mine" .* from_b, which the node "Crossover" needs'):
         quick(Coins, workflow=Unlabelled, generations=2)
     with pytest.raises(ProblemError, match=r"Custom\.select returned nothing"):
         quick(Coins, workflow=replacing("select", lambda _: None), generations=2)
@@ -419,15 +420,15 @@ def test_a_workflows_code_is_loaded_and_guarded_as_a_problems_is(cli):
 def test_a_bad_workflow_is_refused_before_anything_starts(body, cause, cli, runs):
     Path("mine.py").write_text(f"import ludogen\nclass Mine(ludogen.Workflow):\n  {body}")
     assert cause in cli("evolve", "--workflow", "mine.py:Mine").refusal
-    assert "FILE.py:Name" in cli("evolve", "--workflow", "knime").refusal
+    assert "FILE.py:Name" in cli("evolve", "--workflow", "mine").refusal
     assert not runs.exists()
 
 
 @pytest.mark.slow
-def test_a_sweep_takes_a_workflow_but_never_from_its_grid(cli):
+def test_a_sweep_takes_a_workflow_but_never_from_a_setting(cli):
     options = {"grid": {"top": [4, 8]}, "generations": 2, "settings": QUICK}
     stock, own = (ludogen.sweep(Coins, workflow=each, **options) for each in (None, Sampling))
     assert not set(stock["run"]) & set(own["run"])
     quick(Coins, workflow=Sampling, generations=2, settings={"top": 8}, run="alone")
     assert_same_tables("alone", own["run"][1])
-    assert "never loads code" in cli("sweep", "--grid", "workflow=mine.py:Mine").refusal
+    assert "never loads code" in cli("sweep", "--set", "workflow=mine.py:Mine").refusal

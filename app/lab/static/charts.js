@@ -11,7 +11,7 @@ export function chartWidth(root) {
 
 // Returns the chart in a figure, which may then be put on the page. `signal` ends its life.
 export async function chart({ spec, sql, axes }, signal) {
-  await import("./vega.js");
+  const { vegaEmbed } = await import("./vendor/vega.js");
   const drawing = h("div");
   // With `ast`, Vega interprets its expressions, and so needs no eval.
   const { finalize } = await vegaEmbed(drawing, spec, { actions: false, ast: true, renderer: "svg" });

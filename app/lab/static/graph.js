@@ -3,6 +3,7 @@ import { h } from "../common.js";
 import { dagre } from "./vendor/dagre.js";
 import { isPhone } from "./widgets.js";
 
+export const PHONE_SHAPE = { size: { width: 130, height: 58 } };
 const MARGIN = 8, PANEL_PADDING = 30, LABEL = { width: 22, height: 14 };
 
 // `boxes` maps ids to elements of one `size`. Sideways, an edge meets a box `inset` from its side, `rise` above its middle.

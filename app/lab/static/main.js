@@ -3,6 +3,8 @@ import { ARENA_PAGES } from "../pages.js";
 import { route } from "../router.js";
 import { canvas } from "./canvas.js";
 import { drift } from "./drift.js";
+import { editor } from "./editor/page.js";
+import { compare, newRun } from "./launch.js";
 import { overview } from "./overview.js";
 import { player } from "./player.js";
 import { runs } from "./runs.js";
@@ -15,7 +17,7 @@ const wide = (page) => (root, ...rest) => {
   return page(root, ...rest).finally(() => (root.ariaBusy = false));
 };
 const LAB_PAGES = Object.fromEntries(
-  Object.entries({ runs, overview, canvas, player, drift, sql }).map(([name, page]) => [name, wide(page)]));
+  Object.entries({ runs, overview, canvas, player, drift, sql, editor, new: newRun, compare }).map(([name, page]) => [name, wide(page)]));
 
 route({ ...ARENA_PAGES, ...LAB_PAGES }, LAB_PAGES.runs, (error, root) =>
   root.replaceChildren(problem(error), h("p", {}, h("a", { href: "#/" }, "Back to the runs"))));

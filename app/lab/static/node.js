@@ -1,13 +1,13 @@
 // The tables that passed through a node, rebuilt by the server.
 import { button, call, draw, h, notify, number } from "../common.js";
-import { count, download, duration, grid, latest, note, problem, withQuery } from "./widgets.js";
+import { count, download, grid, latest, note, problem, withQuery } from "./widgets.js";
 
-// Returns a function that shows a node's tables in `root`.
-export function nodeTables(root, signal, run) {
-  const path = (end, options) => withQuery(`runs/${encodeURIComponent(run)}/${end}`, options);
+// Returns a function that shows a node's tables in `root`. A node's `path` and `place` say where the server has them.
+export function nodeTables(root, signal) {
+  const url = (node, end, options) => withQuery(`${node.path}/${end}`, { ...node.place, ...options });
 
-  async function showGenes(place, row) {
-    const genes = await call(path("node/genes", { ...place, row }), { signal });
+  async function showGenes(node, port, row) {
+    const genes = await call(url(node, "node/genes", { port, row }), { signal });
     const dialog = h("dialog", { onclose: () => dialog.remove() },
       h("div.heading", {}, h("h2", {}, `Row ${number(row + 1)}, gene by gene`), button("close", "Close", () => dialog.close())),
       grid(genes));
@@ -15,34 +15,33 @@ export function nodeTables(root, signal, run) {
     dialog.showModal();
   }
 
-  function tablesOf(page, node, answer, offset) {
-    const { ports, port, table, page_rows: pageRows } = answer;
-    const place = { generation: page.generation, node: node.name, port }, total = ports.find(({ title }) => title === port).rows;
+  function tablesOf(node, answer, offset) {
+    const { ports, port, table, page_rows: pageRows } = answer, total = ports.find(({ title }) => title === port).rows;
     const tabs = ports.map(({ title, rows }) =>
-      button(title, `${title} (${number(rows)})`, () => show(page, node, title), { "aria-pressed": title === port }));
-    const turn = (label, to) => to >= 0 && to < total && button(label, label, () => show(page, node, port, to));
-    const genesButton = (n) => button(`row ${n}`, "genes", () => showGenes(place, offset + n).catch(notify), { kind: "link" });
+      button(title, `${title} (${number(rows)})`, () => show(node, title), { "aria-pressed": title === port }));
+    const turn = (label, to) => to >= 0 && to < total && button(label, label, () => show(node, port, to));
+    const genesButton = (n) => button(`row ${n}`, "genes", () => showGenes(node, port, offset + n).catch(notify), { kind: "link" });
     const span = total > pageRows ? `Rows ${number(offset + 1)} to ${number(offset + table.rows.length)} of ${number(total)}` : count(total, "row");
     return [
       h("div.tabs", {}, tabs),
-      grid(table, { run, lead: answer.has_genes && genesButton }),
+      grid(table, { run: node.run, lead: answer.has_genes && genesButton }),
       h("div.toolbar", {}, h("span.aside", {}, span), turn("Previous", offset - pageRows), turn("Next", offset + pageRows),
-        button("csv", "Download CSV", () => download("table.csv", path("node.csv", place)).catch(notify))),
+        button("csv", "Download CSV", () => download("table.csv", url(node, "node.csv", { port })).catch(notify))),
     ];
   }
 
-  const show = latest(signal, async (current, page, node, port, offset = 0) => {
-    const title = () => h("h2", {}, node.name);
-    const wait = node.needs_trials ? `Playing the generation's trials again, which took ${duration(page.seconds)}…` : "Rebuilding its tables…";
-    if (!port) draw(root, title(), h("p.aside", {}, wait));
-    root.ariaBusy = true;
+  const show = latest(signal, async (current, node, port, offset = 0) => {
+    const about = node.about && h("p.aside", {}, node.about.replaceAll("`", ""));
+    const fill = (...rest) => draw(root, h("h2", {}, node.title), about, rest);
+    if (!port && node.wait) fill(h("p.aside", {}, node.wait));
+    root.ariaBusy = Boolean(node.path);
+    if (!node.path) return;
     try {
-      const answer = await call(path("node", { generation: page.generation, node: node.name, port, offset }), { signal: current });
-      const about = answer.about && h("p.aside", {}, answer.about.split("\n\n")[0].replaceAll("`", ""));
-      draw(root, title(), about, answer.notes.map(note), answer.table && tablesOf(page, node, answer, offset));
+      const answer = await call(url(node, "node", { port, offset }), { signal: current });
+      fill(answer.notes.map(note), answer.table && tablesOf(node, answer, offset));
     } catch (error) {
       if (current.aborted) return;
-      draw(root, title(), problem(error));
+      fill(problem(error));
     }
     root.ariaBusy = false;
   });

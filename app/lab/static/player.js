@@ -66,7 +66,7 @@ export async function player(root, signal, run, id) {
     const page = await call(withQuery(`runs/${encodeURIComponent(run)}/player`, options), { signal });
     const { player_id: playerId, generation, rank, fitness, fitness_se: se, selected } = page.player;
     id = playerId; // the champion of a growing run changes
-    const score = fitness === null ? "forbidden" : `fitness ${shown(fitness)}${se ? ` ± ${Number(se.toPrecision(2))}` : ""}`;
+    const score = fitness === "-inf" ? "forbidden" : `fitness ${shown(fitness)}${se ? ` ± ${Number(se.toPrecision(2))}` : ""}`;
     const traceAll = ({ target }) => {
       Object.assign(target, { disabled: true, textContent: "Tracing…" });
       load(true).catch(notify);

@@ -1,8 +1,8 @@
 // An editor, with the views and the saved questions beside it, and the result below.
-import { button, call, draw, h, notify, number, remember, remembered, request } from "../common.js";
+import { button, call, draw, h, number, remember, remembered, request } from "../common.js";
 import { resultChart } from "./result_chart.js";
 import { EditorView, Prec, basicSetup, keymap, sql as sqlLanguage, PostgreSQL } from "./vendor/codemirror.js";
-import { address, count, download, duration, grid, isPhone, note, panel, problem } from "./widgets.js";
+import { address, count, duration, grid, isPhone, note, panel, problem, saveFile } from "./widgets.js";
 
 const FIRST_QUERY = "SELECT run, generation, best, exact\nFROM generations\nORDER BY run, generation";
 
@@ -24,13 +24,14 @@ function reference({ views, questions }, { insert, ask }) {
 // A query in the address runs at once. It can only read, so a link can do no harm.
 export async function sql(root, signal, linked, ...axes) {
   const help = await call("sql/help", { signal }), { limits } = help;
-  const result = h("div"), text = () => editor.state.doc.toString();
+  const result = h("div"), picked = {}, text = () => editor.state.doc.toString();
   let running = new AbortController();
   signal.addEventListener("abort", () => running.abort());
 
-  async function run() {
+  // A download is the very result that is shown. So for more rows than that, the query runs again for both.
+  async function run({ whole = false, query = text() } = {}) {
     running.abort();
-    const { signal: current } = (running = new AbortController()), query = text();
+    const { signal: current } = (running = new AbortController());
     remember("sql", query);
     history.replaceState(null, "", address("sql", query, ...axes));
     const stop = () => {
@@ -39,12 +40,14 @@ export async function sql(root, signal, linked, ...axes) {
     };
     draw(result, h("div.toolbar", { "aria-busy": true }, h("span.aside", {}, "Running…"), button("stop", "Stop", stop)));
     try {
-      const table = JSON.parse(await (await request("sql", { body: { sql: query }, signal: current })).text(), keepDigits);
+      const table = JSON.parse(await (await request("sql/page", { body: { sql: query, whole }, signal: current })).text(), keepDigits);
       const size = `${table.truncated ? "The first " : ""}${count(table.rows.length, "row")}, in ${duration(table.seconds)}`;
-      const save = () => download("result.csv", "sql.csv", { body: { sql: query }, signal: current }).catch(notify);
-      const drawing = await resultChart(table, { axes, style: help.style, width: result.clientWidth, signal: current });
+      const save = () => saveFile("result.csv", new Blob([table.csv], { type: "text/csv" }));
+      const saving = "csv" in table ? button("csv", "Download CSV", save) : button("csv", "Run again for all rows, and download", () => run({ whole: true, query }));
+      if (whole) save();
+      const drawing = await resultChart(table, { axes, picked, style: help.style, width: result.clientWidth, signal: current });
       draw(result, table.warnings.map(note),
-        panel(null, h("div.toolbar", {}, h("span.aside", {}, size), button("csv", "Download CSV", save)), grid(table)),
+        panel(null, h("div.toolbar", {}, h("span.aside", {}, size), saving), grid(table)),
         drawing);
     } catch (error) {
       if (!current.aborted) draw(result, problem(error));
@@ -74,7 +77,7 @@ export async function sql(root, signal, linked, ...axes) {
     `It shows ${number(limits.rows)} rows, and downloads ${number(limits.csv_rows)}.`;
   draw(root, h("h1", {}, "SQL"),
     h("div.workbench", {},
-      h("div", {}, panel(null, editor.dom, h("div.toolbar", {}, button("run", "Run", run, { kind: "primary" }), h("span.aside", {}, rules))), result),
+      h("div", {}, panel(null, editor.dom, h("div.toolbar", {}, button("run", "Run", () => run(), { kind: "primary" }), h("span.aside", {}, rules))), result),
       reference(help, { insert, ask })));
   signal.addEventListener("abort", () => editor.destroy());
   if (linked) await run();

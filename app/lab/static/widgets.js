@@ -27,8 +27,12 @@ export const when = (started) => new Date(started).toLocaleString("en-GB", { dat
 export function shown(value) {
   if (value === null || value === undefined) return "";
   if (typeof value === "object") return JSON.stringify(value);
-  return typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(6))) : String(value);
+  return typeof value === "number" && !Number.isInteger(value) ? rounded(value, 6) : String(value);
 }
+
+// To these significant digits, but never to fewer than two decimals.
+export const rounded = (value, digits) =>
+  String(Number(Math.abs(value) >= 10 ** (digits - 2) ? value.toFixed(2) : value.toPrecision(digits)));
 
 export function duration(seconds) {
   if (seconds >= 1) return `${seconds.toFixed(1)} s`;
@@ -48,7 +52,7 @@ export function grid({ columns, numeric, rows }, { run, lead } = {}) {
   function addRows() {
     const from = body.children.length;
     body.append(...rows.slice(from, from + FIRST_ROWS).map((row, n) =>
-      h("tr", {}, lead && h("td", {}, lead(from + n)), row.map((_, place) => h(aligned("td", place), {}, cell(row, place))))));
+      h("tr", {}, lead && h("td", {}, lead(from + n)), row.map((_, place) => h(aligned("td", place), { title: numeric[place] && row[place] }, cell(row, place))))));
     more.hidden = body.children.length === rows.length;
   }
   addRows();
@@ -56,8 +60,10 @@ export function grid({ columns, numeric, rows }, { run, lead } = {}) {
   return h("div.grid", { tabindex: 0 }, h("table", {}, h("thead", {}, head), body), more);
 }
 
-export async function download(name, path, options) {
-  const href = URL.createObjectURL(await (await request(path, options)).blob());
+export const download = async (name, path, options) => saveFile(name, await (await request(path, options)).blob());
+
+export function saveFile(name, blob) {
+  const href = URL.createObjectURL(blob);
   h("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

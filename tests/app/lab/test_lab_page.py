@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import SIZES, Coins, look, quick
+from support import SIZES, Coins, look, quick, wait_until
 
 import ludogen
 from ludogen.store.run import Run
@@ -45,11 +45,14 @@ def test_from_the_runs_to_a_table_a_changed_run_an_ancestor_and_a_query(
         look(page, "lab-genes")
         click(page, "button", "Close")
         click(page, "button", "Rule-based Row Splitter")
-        expect(page.locator("button", has_text="to cross (370)")).to_be_visible()
-        click(page, "button", "Output: to mutate (30)")
+        expect(page.locator("button", has_text="matching (370)")).to_be_visible()
+        click(page, "button", "Output: rest (30)")
         expect(page.locator(".grid tbody tr")).to_have_count(30)
         page.locator("[name=split_rule]").fill("rank_a < rank_b")
         page.locator("[name=length]").fill("40")
+        click(page, "button", "Joiner")
+        expect(page.locator("[name=length]")).to_have_value("40")
+        click(page, "button", "Rule-based Row Splitter")
         look(page, "lab-canvas")
 
         click(page, "button", "Start a new run")
@@ -133,3 +136,60 @@ def test_faults_are_explained_and_text_stays_text(start_lab, runs, browser):
         expect(page.locator(".problem")).to_contain_text("genes.parquet is damaged")
     page.close()
     assert errors == []
+
+
+def test_the_canvas_follows_a_run_that_is_then_stopped_resumed_and_deleted(start_lab, runs, page):
+    with start_lab(runs) as lab:
+        page.goto(f"{lab.url}/#/new")
+        page.get_by_label("Recipe's settings").fill("population=40 trials=99 contenders=0")
+        page.get_by_label("Budget").select_option("generations")
+        page.get_by_label("How many").fill("9,000")
+        page.get_by_label("Its name").fill("live")
+        click(page, "button", "Start the run")
+        click(page, "link", "Workflow")
+        shown = page.get_by_role("spinbutton", name="Generation")
+        expect(shown).not_to_have_value(shown.input_value())
+        click(page, "button", "RowID")
+        expect(page.locator("[name=length]")).to_have_value("9000")
+
+        click(page, "link", "Progress")
+        click(page, "button", "Stop this run")
+        expect(page.locator(".job")).to_contain_text("ludogen evolve --run live")
+        length = Run("live").length()
+        click(page, "button", "Resume")
+        wait_until(lambda: Run("live").length() > length)
+        click(page, "button", "Stop this run")
+        expect(page.locator(".state.interrupted")).to_be_visible()
+
+        click(page, "link", "Runs")
+        for verb in ("Prune", "Delete"):
+            page.get_by_label("Choose live").check()
+            click(page, "button", verb)
+            expect(page.locator("dialog")).to_contain_text("live (")
+            assert Run("live").exists()
+            page.locator("dialog").get_by_role("button", name=verb).click()
+            expect(page.locator(".note")).to_contain_text(f"{verb}d 1 run, which freed")
+        assert not Run("live").exists()
+        page.goto("about:blank")
+
+
+def test_a_results_numbers_and_chart_show_what_it_holds(lab, page):
+    def marks(kind):
+        return page.locator(f".chart .mark-{kind}.role-mark path")
+
+    page.goto(f"{lab.url}/#/sql")
+    query(page, "SELECT 1234567.89::DOUBLE AS a, 'nan'::DOUBLE AS b")
+    expect(page.locator(".grid td")).to_have_text(["1234567.89", "NaN"])
+    query(
+        page, "FROM (VALUES ('a', 'x', 1.5), ('a', 'y', 1.5), ('b', 'x', 1.5)) t(run, kind, mean)"
+    )
+    expect(marks("rect")).to_have_count(3)
+    assert len({round(bar.bounding_box()["y"]) for bar in marks("rect").all()}) == 1
+    many = """SELECT 'r' || n AS run, generation, n + .5 AS a, .5 - n AS b
+        FROM range(13) t(n), range(3) u(generation)"""
+    query(page, many)
+    expect(marks("line")).to_have_count(13)
+    page.get_by_label("Up").select_option(label="b")
+    query(page, f"{many} LIMIT 38")
+    expect(page.locator("main")).to_contain_text("38 rows")
+    expect(page.get_by_label("Up").locator(":checked")).to_have_text("b")

@@ -1,0 +1,12 @@
+"""A stored run's recipe as a shipped one with changes, which is how a command can ask for it."""
+
+from typing import Any
+
+from ..evolution.recipe import SIMPLE_GAMES, Recipe, as_changes
+from .manifest import Manifest
+
+
+def recipe_changes(manifest: Manifest) -> tuple[str, dict[str, Any]]:
+    """The shipped recipe's name, and the settings in which the run's differs from it."""
+    section = SIMPLE_GAMES if manifest.game else manifest.problem
+    return as_changes(Recipe(**manifest.recipe), manifest.recipe_name or "", section)
