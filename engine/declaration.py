@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 
 from ..common.errors import InputError, unknown
 from ..common.settings import Settings, settings_class
+from ..common.text import as_key
 from ..evolution.genes import Genes
 from ..evolution.recipe import NODE_SETTINGS, Recipe
 from .columns import kind_of
@@ -115,9 +116,18 @@ class Declaration:
         """The settings that no recipe has: its parameters with a default."""
         hints = get_type_hints(self.function, include_extras=True)
         return {
-            name: FieldInfo.from_annotated_attribute(
-                hints.get(name, Any if each.default is None else type(each.default)), each.default
+            key: FieldInfo.from_annotated_attribute(
+                hints.get(each.name, Any if each.default is None else type(each.default)),
+                each.default,
             )
+            for key, each in self.option_parameters.items()
+        }
+
+    @cached_property
+    def option_parameters(self) -> dict[str, inspect.Parameter]:
+        """By the setting's name, which is in lower case as all are."""
+        return {
+            as_key(name): each
             for name, each in self.signature.parameters.items()
             if name != CONTEXT and each.default is not each.empty
         }
@@ -134,7 +144,13 @@ class Declaration:
 
     def checked(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """These settings as values of their own types. Raise InputError if any cannot be used."""
-        return self._own_settings(**settings).model_dump(exclude_unset=True)
+        values = self._own_settings(**settings).model_dump(exclude_unset=True)
+        for key, value in values.items():
+            if isinstance(value, str) and self.fields[key].annotation is Any:
+                raise InputError(
+                    f"{key} has no type. Annotate its parameter, as in `{key}: int | None = None`."
+                )
+        return values
 
     def unsuited(self, genes: Genes) -> str | None:
         """Why it does not work on these genes, or None if it does."""
@@ -148,7 +164,7 @@ class Declaration:
         waiting, positional, keywords = list(tables), [], {}
         is_by_name = False
         for name, each in self.signature.parameters.items():
-            is_by_name |= each.kind == each.KEYWORD_ONLY or name in self.options
+            is_by_name |= each.kind == each.KEYWORD_ONLY or as_key(name) in self.options
             if each.kind == each.VAR_POSITIONAL:
                 positional += waiting
             elif name == CONTEXT or name in self.inputs:

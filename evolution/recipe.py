@@ -291,6 +291,8 @@ def _for_problem(values: Mapping[str, Any], problem: str, name: str | Path) -> d
     """A file's settings, with its section for `problem` laid on top."""
     general = dict(values)
     sections = general.pop("problem", {})
+    if "nodes" in general:
+        raise InputError(f"{name} is a workflow, and not a recipe. Give it with --workflow.")
     if stray := [key for key, value in general.items() if isinstance(value, dict)]:
         raise InputError(
             f"In {name}: [{stray[0]}] is not a section of a recipe. Write a problem's "

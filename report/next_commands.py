@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..common.commands import as_typed, command
 from ..common.settings import presets, rules_folder
+from ..evolution.recipe import NODE_SETTINGS
 from ..games.catalog import game_of_problem
 from ..store.manifest import Manifest
 from ..store.run import Run
@@ -65,11 +66,17 @@ class NextCommands:
         """The command that makes this run again."""
         manifest = self._run.current_manifest()
         if branch := manifest.branch:
-            words, changes = ["--branch", f"{branch.run}@{branch.generation}"], branch.changes
+            # A branch has its own copy of the generations that it shares with a deleted original.
+            source = (
+                branch.run if (self._run.folder.parent / branch.run).is_dir() else self._run.name
+            )
+            words, changes = ["--branch", f"{source}@{branch.generation}"], branch.changes
             words += self._rules() if branch.rules_changed else []
         else:
             recipe, changes = recipe_changes(manifest)
             changes.pop("budget", None)  # the sizes that it led to are among the changes
+            if manifest.graph and not manifest.workflow_code:  # its nodes bring these along
+                changes = {key: value for key, value in changes.items() if key not in NODE_SETTINGS}
             words = ["--recipe", recipe, *self._rules()]
             sources = dict.fromkeys(each.partition(":")[0] for each in manifest.settlers)
             words += [word for source in sources for word in ("--start-from", source)]

@@ -17,7 +17,7 @@ def verdicts(variants: pl.DataFrame, unit: str) -> list[str]:
     `variants` has the columns of `compare-runs`, and a row for each variant.
     """
     rows = variants.drop_nulls("difference_low").to_dicts()
-    best = next((row["variant"] for row in rows if row["verdict"] == "best"), None)
+    best = next((row["variant"] for row in rows if row["verdict"] == "best"), "")
     sentences = []
     for row in (row for row in rows if best and row["verdict"] != "best"):
         lead, low, high = (

@@ -82,7 +82,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A tab that keeps its requests, and fails the test on any error in its console."""
-    tab, errors = browser.new_page(), []
+    tab, errors = browser.new_context().new_page(), []
     tab.requested = []
     tab.on("request", lambda request: tab.requested.append(request.url))
     tab.on("console", lambda message: message.type == "error" and errors.append(message.text))

@@ -1,5 +1,7 @@
 """The editor's routes. The page holds the workflow, and sends it with each request."""
 
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -13,6 +15,7 @@ from ...engine.graphs.graph import MAX_NODES, Graph, graph_from_data, graph_from
 from ...engine.graphs.python import as_python
 from ...engine.graphs.wiring import Wiring
 from ...evolution.recipe import NODE_SETTINGS, WIRING_SETTINGS
+from ...flows.evolve.chosen_workflow import unread_settings
 from ...flows.evolve.recipes import new_recipe
 from ...flows.evolve.workflow_files import RUN_PREFIX, graph_of
 from ...store.run import Run, open_run
@@ -40,12 +43,18 @@ class Tried(Drawn):
 
 
 class Saved(Drawn):
-    replaces: bool = False
+    replaces: str | None = None
+    """The version of the file that it may overwrite."""
 
 
 def _opened(lab: Lab, graph: Graph) -> Document:
     """With each type's name as the palette spells it."""
     return {"graph": Wiring(graph, lab.files.palette().nodes).graph.model_dump(mode="json")}
+
+
+def _version(file: Path) -> str | None:
+    """What tells the page that a saved file has been edited or deleted since it was read."""
+    return sha256(file.read_bytes()).hexdigest() if file.exists() else None
 
 
 def _setup_of(lab: Lab, run: Run) -> Setup:
@@ -54,7 +63,7 @@ def _setup_of(lab: Lab, run: Run) -> Setup:
     if (problem := manifest.game or manifest.problem) not in lab.files.problems():
         return Setup()
     is_preset = manifest.rules_name in rules_of(problem)
-    in_graph = () if manifest.graph else (*NODE_SETTINGS, *WIRING_SETTINGS)
+    in_graph = () if manifest.workflow_code else (*NODE_SETTINGS, *WIRING_SETTINGS)
     _, changes = recipe_changes(manifest)
     settings = {k: v for k, v in changes.items() if k not in ("budget", "generations", *in_graph)}
     rules = {} if is_preset else {k: v for k, v in (manifest.rules or {}).items() if v is not None}
@@ -76,7 +85,14 @@ def open_workflow(lab: TheLab, source: str) -> Response:
     opened = _opened(lab, graph_of(workflow_source(source, lab.store), lab.store))
     if source.startswith(RUN_PREFIX):
         opened["setup"] = _setup_of(lab, open_run(source, lab.store)).model_dump()
+    elif source.endswith(".toml"):
+        opened["version"] = _version(workflow_file(source, lab.store))
     return reply(opened)
+
+
+@api.get("/version")
+def version(lab: TheLab, name: str) -> Response:
+    return reply({"version": _version(workflow_file(name, lab.store))})
 
 
 @api.post("/upload")
@@ -96,17 +112,20 @@ def check(lab: TheLab, tried: Tried) -> Response:
         made = lab.previews.make(wiring, problem, recipe) if tried.with_tables else None
     except LudogenError as error:
         return reply(wiring_document(tried.wiring(lab)) | {"error": error.on_page})
-    return reply(wiring_document(wiring, problem, recipe, made))
+    unused = {} if wiring.faults else unread_settings(wiring)
+    notes = [f"{key} has no effect, as {unused[key]}." for key in settings if key in unused]
+    return reply(wiring_document(wiring, problem, recipe, made) | {"notes": notes})
 
 
 @api.post("/save")
 def save(lab: TheLab, saved: Saved) -> Response:
-    """Unfinished work is saved too. A file of that name stays, unless it `replaces` that."""
+    """Unfinished work is saved too. Any other version of the file than it `replaces` stays."""
     graph = saved.wiring(lab).graph
     file = workflow_file(graph.name, lab.store)
-    if is_saved := saved.replaces or not file.exists():
+    if is_saved := _version(file) in (None, saved.replaces):
         replace(file, graph.as_toml().encode())
-    return reply({"is_saved": is_saved, "name": file.stem, "path": str(file)})
+    place = {"name": file.stem, "path": str(file), "version": _version(file)}
+    return reply(place | {"is_saved": is_saved})
 
 
 @api.post("/export/{suffix}")

@@ -11,7 +11,7 @@ from ..added_columns import adds_columns
 from ..columns import kind_of
 from ..node import Node
 from . import ends
-from .graph import Graph
+from .graph import NODE_KEYS, Graph
 from .shapes import Shape, Shapes
 
 Palette = Mapping[str, Node[..., Any]]
@@ -35,7 +35,8 @@ class Step(NamedTuple):
     @property
     def options(self) -> dict[str, Any]:
         """Those of its settings that are its function's arguments."""
-        return {k: v for k, v in self.settings.items() if k in self.node.declaration.options}
+        parameters = self.node.declaration.option_parameters
+        return {parameters[k].name: v for k, v in self.settings.items() if k in parameters}
 
     @property
     def recipe_settings(self) -> dict[str, Any]:
@@ -207,12 +208,17 @@ class Wiring:
         declaration, drawn = step.node.declaration, self.graph.nodes[step.name]
         ports = declaration.ports(len(step.inputs))[: 1 if drawn.bypassed else None]
         if len(step.inputs) > len(ports) and not drawn.bypassed:
-            taken = ", ".join(ports) or "none"
+            taken = ", ".join(map(declaration.label, ports)) or "none"
             yield f"has {len(step.inputs)} inputs, but takes {len(ports)}: {taken}."
         for port, wire in zip(ports, [*drawn.inputs, *[""] * len(ports)], strict=False):
             yield from self._faults_of_wire(declaration.label(port), wire)
         if drawn.bypassed:
             return
+        for key in filter(NODE_KEYS.__contains__, declaration.options):
+            yield f"has a parameter {key}, which is a word that workflow files use. Rename it."
+        for other in self.steps.values():
+            if "elites" in declaration.fields.keys() & other.node.declaration.fields:
+                yield f"copies the elites, as {other.name} does. A workflow has one count of them."
         if self._problem and (reason := declaration.unsuited(self._problem.genes)):
             yield reason
         starts = self._starts[step.name]

@@ -49,8 +49,7 @@ class WorkflowChoice:
 
     def unused_settings(self, recipe: Recipe) -> dict[str, str]:
         """Why each of these settings has no effect."""
-        others = (names for search, names in _USED_ONLY_BY.items() if search != recipe.search)
-        return {name: f"the search is {recipe.search}" for names in others for name in names}
+        return _of_other_searches(recipe.search)
 
 
 class ClassChoice(WorkflowChoice):
@@ -111,18 +110,27 @@ class GraphChoice(WorkflowChoice):
         return {"workflow": graph.name, "graph": graph.as_data(), "workflow_code": self._code}
 
     def unused_settings(self, recipe: Recipe) -> dict[str, str]:
-        if self._code:  # a user's node may read any
-            return {}
-        wiring = self._wiring
-        read = {
-            setting
-            for name, step in wiring.steps.items()
-            for setting in wiring.settings_in_use(name)
-            if setting not in step.settings
-        }
-        reason = f"no node of {wiring.graph.name} takes it from the recipe"
-        unread = {*NODE_SETTINGS, *WIRING_SETTINGS} - read
-        return super().unused_settings(recipe) | dict.fromkeys(unread, reason)
+        return unread_settings(self._wiring)
+
+
+def _of_other_searches(search: str) -> dict[str, str]:
+    others = (names for other, names in _USED_ONLY_BY.items() if other != search)
+    return {name: f"the search is {search}" for names in others for name in names}
+
+
+def unread_settings(wiring: Wiring) -> dict[str, str]:
+    """Why each of these settings of a recipe has no effect on this workflow."""
+    if not wiring.is_stock():  # a user's node may read any
+        return {}
+    read = {
+        setting
+        for name, step in wiring.steps.items()
+        for setting in wiring.settings_in_use(name)
+        if setting not in step.settings
+    }
+    reason = f"no node of {wiring.graph.name} takes it from the recipe"
+    unread = {*NODE_SETTINGS, *WIRING_SETTINGS} - read
+    return _of_other_searches("genetic") | dict.fromkeys(unread, reason)
 
 
 def choose_workflow(

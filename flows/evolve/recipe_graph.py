@@ -7,8 +7,10 @@ from ... import tasks
 from ...common.errors import InputError
 from ...engine.graphs import ends
 from ...engine.graphs.graph import Graph, GraphNode
+from ...engine.graphs.wiring import Wiring
 from ...engine.node import Node
 from ...evolution.recipe import Recipe
+from ...tasks.palette import Palette
 from ...tasks.select import SELECTORS
 
 
@@ -22,9 +24,7 @@ def recipe_graph(name: str, recipe: Recipe, base: str, changes: Mapping[str, Any
     nodes: dict[str, GraphNode] = {}
 
     def add(name: str, node: Node[..., Any], *inputs: str) -> str:
-        own = {key: value for key, value in changes.items() if key in node.declaration.fields}
-        own = {key: value for key, value in own.items() if key not in node.declaration.unless}
-        nodes[name] = GraphNode(type=node.name, inputs=list(inputs), settings=own)
+        nodes[name] = GraphNode(type=node.name, inputs=list(inputs))
         return name
 
     players = add("players", ends.players)
@@ -46,4 +46,18 @@ def recipe_graph(name: str, recipe: Recipe, base: str, changes: Mapping[str, Any
     if recipe.count("elites"):
         branches.insert(0, add("elites", tasks.copy_elites, parents))
     add("children", ends.children, add("generation", tasks.concatenate, *branches))
-    return Graph(name=name, recipe=base, nodes=nodes)
+    return with_recipe(Graph(name=name, nodes=nodes), base, changes)
+
+
+def with_recipe(graph: Graph, base: str, changes: Mapping[str, Any]) -> Graph:
+    """The graph under the shipped recipe `base`, with `changes` set on the nodes that read them."""
+    wiring = Wiring(graph, Palette().nodes)
+    for name, node in wiring.nodes.items():
+        # After a user's node, it is not known whether a column takes a setting's place.
+        is_known = wiring.shapes.keys() >= set(wiring.wires[name])
+        for key in filter(changes.__contains__, wiring.settings_in_use(name)):
+            if key in node.declaration.settings and (
+                is_known or key not in node.declaration.unless
+            ):
+                wiring.graph.nodes[name].settings.setdefault(key, changes[key])
+    return wiring.graph.model_copy(update={"recipe": base})

@@ -20,7 +20,7 @@ from ...store.run import open_run
 from ...store.run_recipe import recipe_changes
 from ...tasks.palette import Palette
 from ..resuming import short_name
-from .recipe_graph import recipe_graph
+from .recipe_graph import recipe_graph, with_recipe
 
 RUN_PREFIX = "run:"
 
@@ -49,7 +49,7 @@ def graph_named(source: Any, runs: str | Path | None) -> Graph | None:
 
 def graph_of_run(name: str, manifest: Manifest) -> Graph:
     if manifest.graph:
-        return graph_from_data(manifest.graph)
+        return with_recipe(graph_from_data(manifest.graph), *recipe_changes(manifest))
     if manifest.workflow:
         raise InputError(
             f"Run {name} uses your class {manifest.workflow}, which is code and has no graph."
@@ -86,11 +86,11 @@ def write_workflow(
     graph = graph_of(source, runs)
     if path and path.suffix.lower() == ".py":
         palette = Palette(allow)
-        if any(file.resolve() == path.resolve() for file, _ in palette.own.values()):
-            raise InputError(f"{out} holds your nodes. Save the workflow under another name.")
         text = as_python(Wiring(graph, palette.nodes), palette.own)
     else:
         text = graph.as_toml()
     if path:
+        if path.exists() and path.read_bytes() != text.encode():
+            raise InputError(f"{out} exists, and may hold your work. Delete it, or name another.")
         replace(path, text.encode())
     return text

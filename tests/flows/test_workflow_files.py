@@ -97,6 +97,32 @@ def test_a_stock_runs_workflow_has_the_settings_that_it_changed():
     assert_same_tables("stock", "file")
 
 
+def test_a_files_run_gives_the_recipe_and_the_settings_that_it_really_used():
+    changes = {"offspring": 2, "mutation_rate": 0.7}
+    quick(
+        Coins, workflow=edited("refined"), recipe="knime", run="a", generations=3, settings=changes
+    )
+    ludogen.write_workflow("run:a", "again.toml")
+    quick(Coins, workflow="again.toml", run="b", generations=3)
+    assert_same_tables("a", "b")
+
+
+def test_a_setting_with_capitals_is_set_and_one_that_cannot_be_is_refused():
+    def run(parameter, **settings):
+        Path("own.py").write_text(
+            f"import ludogen\n@ludogen.node('Own')\ndef own(children, {parameter}):\n"
+            "    assert F == 0.5\n    return children\n"
+        )
+        file = edited(own=node("Own", "generation", **settings), children={"inputs": ["own"]})
+        quick(Coins, workflow=file, allow=["own.py"], generations=2)
+
+    run("F: float = 0.9", F="0.5")
+    with pytest.raises(ludogen.InputError, match="has a parameter position"):
+        run("position: int = 0")
+    with pytest.raises(ludogen.InputError, match="limit has no type"):
+        run("limit=None", limit="2")
+
+
 def test_two_mutation_nodes_have_two_rates_and_python_agrees():
     file = edited(
         mutation_labels=None,
@@ -157,6 +183,14 @@ def test_two_mutation_nodes_have_two_rates_and_python_agrees():
             "(sample) needs the column age",
         ),
         ({"sample": node("Row Filter", "offspring", rule="rank_a = 'x'")}, "(sample) failed"),
+        (
+            {
+                "few": node("Row Filter (elites)", "parents", elites=2),
+                "more": node("Row Filter (elites)", "parents"),
+                "generation": {"inputs": ["few", "more", "crossover", "mutation"]},
+            },
+            "(more) copies the elites, as few does",
+        ),
         ({"split": {"bypassed": True}}, "(split) cannot be bypassed"),
         ({"children": None}, 'needs one node "Children"'),
         ({"split": {"inputs": 5}}, "the inputs of the node split"),
@@ -259,6 +293,8 @@ def test_two_workflows_of_one_name_are_never_taken_for_one():
     [
         (["workflow", "cma"], "no selection and breeding to wire"),
         (["workflow", "knime", "--out", "w.txt"], ".toml or .py"),
+        (["workflow", "knime", "--out", "recipe.toml"], "exists, and may hold your work"),
+        (["evolve", "--recipe", "mine.toml"], "Give it with --workflow"),
         (["evolve", "--workflow", "recipe.toml"], "is not a workflow"),
         (["evolve", "--workflow", "mine.toml", "--recipe", "cma"], "needs a genetic recipe"),
         (["evolve", "--workflow", "nonsense"], "FILE.toml, FILE.py:Name or run:NAME"),

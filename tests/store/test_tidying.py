@@ -1,11 +1,13 @@
 """Deleting and pruning runs."""
 
+import shlex
 import shutil
 
 import pytest
 from support import QUICK, Coins, assert_same_tables, quick
 
 import ludogen
+from ludogen.report.next_commands import NextCommands, OwnCode
 from ludogen.store import parts, readers
 from ludogen.store.run import Run
 from ludogen.store.writer import write_run
@@ -23,6 +25,15 @@ def test_deleting_needs_a_yes_and_leaves_branches_whole(cli, runs):
     assert sorted(path.name for path in runs.iterdir()) == ["b", "copy"]
     assert_same_tables("b", "copy")
     assert ludogen.evolve(Coins, run="b", more=1, report=False).generations == 4
+
+
+def test_a_branch_can_be_repeated_after_its_original_is_deleted(cli):
+    quick("farkle-turn", run="a", generations=4)
+    ludogen.evolve(branch="a@2", run="b", settings={"mutation_rate": 0.5}, report=False)
+    ludogen.delete_runs("a")
+    words = shlex.split(NextCommands(Run("b"), OwnCode()).repeat())[1:]
+    assert cli(*words, "--run", "again", "--direct", "--no-report").code == 0
+    assert_same_tables("b", "again")
 
 
 @pytest.mark.parametrize("action", ["delete", "prune"])

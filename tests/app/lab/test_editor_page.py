@@ -230,3 +230,37 @@ def test_nodes_are_edited_by_keys_and_files_go_out_and_in(start_lab, runs, page)
         page.locator("[name=top]").fill("6")
         expect(page.get_by_role("button", name="36 Cross Joiner (parents)")).to_be_visible()
         look(page, "editor")
+
+
+def test_no_work_is_lost_to_another_tab_or_to_an_edit_by_hand(start_lab, runs, page):
+    editor, file = Editor(page), runs / "lab.workflows/my-knime.toml"
+    with start_lab(runs) as lab:
+        page.goto(f"{lab.url}/#/editor/knime")
+        other = Editor(page.context.new_page())
+        other.page.goto(f"{lab.url}/#/editor")
+        for tab, top in ((editor, "7"), (other, "5")):
+            tab.node("selector").click()
+            tab.page.locator("[name=top]").fill(top)
+            tab.shows("parents", top)
+        other.page.close()
+        page.reload()
+        editor.shows("parents", "7")
+
+        editor.click("Save")
+        editor.click("Save")
+        expect(page.locator("h1 .state")).to_have_text("saved")
+        by_hand = file.read_text().replace('["mutation_labels"]', '["mutation_labels", "parents"]')
+        file.write_text(by_hand.replace("top = 7", "top = 9"))
+        editor.click("Run")
+        expect(page.get_by_role("status")).to_contain_text("has been opened again")
+        editor.shows("parents", "9")
+        editor.node("mutation").click()
+        page.get_by_label("Input: one too many").select_option("")
+        page.get_by_label("Recipe's settings").fill("elites=5")
+        expect(page.locator(".report")).to_contain_text("elites has no effect")
+
+        file.write_text(by_hand)
+        editor.click("Save")
+        editor.click("Save")
+        expect(page.locator("dialog")).to_contain_text("Replace my-knime.toml?")
+        assert file.read_text() == by_hand

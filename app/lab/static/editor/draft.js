@@ -4,12 +4,18 @@ import { remember, remembered } from "../../common.js";
 const MAX_STEPS = 100;
 
 // What a run depends on, so that moving a node is no reason to check it again.
-export const meaningOf = (graph) =>
-  JSON.stringify(graph, (key, value) => (key === "position" ? undefined : value));
+export const meaningOf = ({ nodes, ...rest }) =>
+  JSON.stringify([
+    rest,
+    Object.entries(nodes).map(([name, node]) => [name, { ...node, position: 0 }]),
+  ]);
 
-// A state has the `graph`, the `original` that it was opened from, and the graph as last `saved`.
+// A state has the `graph`, the `original` that it was opened from, the graph as last `saved`, and
+// the `version` of the file that holds that. Each tab has its own, and a new tab takes the latest.
 export class Draft {
-  #history = remembered("draft", { past: [], now: null, future: [] });
+  #history =
+    JSON.parse(sessionStorage.getItem("draft")) ??
+    remembered("draft", { past: [], now: null, future: [] });
   #lastEdit = null;
   #changed;
 
@@ -50,14 +56,15 @@ export class Draft {
     this.#set(isNewStep ? [...past, now].slice(-MAX_STEPS) : past, state, [], key);
   }
 
-  // Whatever was saved under this name before is no longer in that file.
-  markSaved(name) {
+  // Whatever was saved under this name before is no longer in that file. With no `version`,
+  // neither is this.
+  markSaved(name, version) {
     const { past, now, future } = this.#history;
     const graph = { ...now.graph, name };
-    const saved = JSON.stringify(graph);
+    const saved = version && JSON.stringify(graph);
     const renamed = (state) =>
       state.graph.name === now.graph.name || state.graph.name === name
-        ? { ...state, graph: { ...state.graph, name }, saved }
+        ? { ...state, graph: { ...state.graph, name }, saved, version }
         : state;
     this.#set(past.map(renamed), renamed(now), future.map(renamed));
   }
@@ -75,6 +82,7 @@ export class Draft {
   #set(past, now, future, key = null) {
     this.#history = { past, now, future };
     this.#lastEdit = key;
+    sessionStorage.setItem("draft", JSON.stringify(this.#history));
     remember("draft", this.#history);
     this.#changed(key !== null);
   }

@@ -36,7 +36,9 @@ export function connect(graph, types, wire, target, place) {
   const node = graph.nodes[target];
   node.inputs[place] = wire;
   node.inputs = Array.from(node.inputs, (each) => each ?? "");
-  if (typeOf(types, node).takes_any_number) node.inputs = node.inputs.filter(Boolean);
+  const type = typeOf(types, node);
+  const ports = type.takes_any_number ? 0 : type.inputs.length;
+  node.inputs = node.inputs.filter((each, index) => each || index < ports);
 }
 
 export function putOnWire(graph, types, name, { wire, target, place }) {

@@ -26,18 +26,33 @@ function blankGraph() {
 }
 
 // The draft's state for a graph that came from `original`, which is what Compare offers beside it.
-function stateOf(graph, original, isSaved) {
+function stateOf(graph, original, version = null) {
   if (Object.values(graph.nodes).some(({ position }) => !position)) arrange(graph);
-  if (!isSaved && original) graph.name = `my-${graph.name}`.slice(0, 64);
-  return { graph, original, saved: isSaved ? JSON.stringify(graph) : null };
+  if (!version && original) graph.name = `my-${graph.name}`.slice(0, 64);
+  return { graph, original, version, saved: version && JSON.stringify(graph) };
 }
 
 // `source` is blank, a recipe, a saved file or run:NAME. A run also brings its problem and rules.
 export async function opened(source, signal) {
-  if (source === BLANK) return stateOf(blankGraph(), null, false);
-  const { graph, setup } = await call(withQuery("editor/open", { source }), { signal });
+  if (source === BLANK) return stateOf(blankGraph(), null);
+  const { graph, setup, version } = await call(withQuery("editor/open", { source }), { signal });
   if (setup) rememberSetup(setup);
-  return stateOf(graph, source, source.endsWith(".toml"));
+  return stateOf(graph, source, version);
+}
+
+// Takes account of a change to the workflow's file from outside, and resolves to the news of it.
+export async function followFile(draft, signal) {
+  const { graph, version } = draft.state;
+  if (!version) return null;
+  const now = await call(withQuery("editor/version", { name: graph.name }), { signal });
+  if (now.version === version || draft.state.version !== version) return null;
+  const file = `${graph.name}.toml`;
+  const state = draft.isSaved && now.version && (await opened(file, signal).catch(() => null));
+  if (state) draft.replace({ ...state, original: draft.state.original });
+  draft.markSaved(graph.name, state ? state.version : null);
+  return state
+    ? `${file} was changed elsewhere, and has been opened again.`
+    : `${file} was changed elsewhere, and no longer holds this workflow.`;
 }
 
 async function uploaded(file) {
@@ -45,7 +60,7 @@ async function uploaded(file) {
   const response = await fetch(path, { method: "POST", body: file });
   const { graph, detail } = await response.json();
   if (!response.ok) throw new Error(detail);
-  return stateOf(graph, null, false);
+  return stateOf(graph, null);
 }
 
 // Resolves to the state that the user chose to open, or to null.
@@ -70,23 +85,19 @@ export async function askToOpen(signal) {
 
 // Resolves to the path of its file, or to null if the user thought better of it.
 export async function save(draft, offeredName = draft.state.graph.name) {
-  const { graph, saved } = draft.state;
+  const { graph, version } = draft.state;
   const input = textInput("name", offeredName, () => {}, { required: true, autofocus: true });
   const answer = await ask("Save the workflow", field("Its name", input), "Save");
   if (!answer) return null;
   const send = (replaces) =>
     call("editor/save", { body: { graph: { ...graph, name: answer.name }, replaces } });
-  let reply = await send(saved !== null && answer.name === graph.name);
+  let reply = await send(answer.name === graph.name ? version : null);
   if (!reply.is_saved) {
-    const warning = h(
-      "p",
-      {},
-      "Another workflow has that name. Its runs keep their own copy of it.",
-    );
+    const warning = h("p", {}, "That file holds another workflow. Runs of it keep their own copy.");
     if (!(await ask(`Replace ${reply.name}.toml?`, warning, "Replace"))) return null;
-    reply = await send(true);
+    reply = await send(reply.version);
   }
-  draft.markSaved(reply.name);
+  draft.markSaved(reply.name, reply.version);
   return reply.path;
 }
 

@@ -5,7 +5,7 @@ import { rememberedSetup, setupFields } from "../setup.js";
 import { address, isPhone, latest, problem } from "../widgets.js";
 import { actionsOf } from "./actions.js";
 import { Draft, meaningOf } from "./draft.js";
-import { askToOpen, exportAs, GENETIC_RECIPES, opened, save } from "./files.js";
+import { askToOpen, exportAs, followFile, GENETIC_RECIPES, opened, save } from "./files.js";
 import { inspector } from "./inspector.js";
 import { arrange } from "./layout.js";
 import { palette } from "./palette.js";
@@ -114,12 +114,20 @@ export async function editor(root, signal, source) {
     if (path) say(`Saved as ${path}`);
   });
 
+  async function fileHasChanged() {
+    const news = await followFile(draft, signal);
+    if (news) say(news);
+    return Boolean(news);
+  }
+
   const run = attempt(async () => {
+    if (await fileHasChanged()) return;
     if (draft.isSaved || (await save(draft))) location.hash = address("new", fileName());
   });
 
   // Beside its original, which therefore has to keep its own file.
   const compare = attempt(async () => {
+    if (await fileHasChanged()) return;
     const { graph, original } = draft.state;
     const name = original === fileName() ? `${graph.name}-2` : graph.name;
     if (!draft.isSaved && !(await save(draft, name))) return;
@@ -190,6 +198,7 @@ export async function editor(root, signal, source) {
       status,
       checked.error && problem(new Error(checked.error)),
       found.length ? h("ul.problem", {}, found) : !checked.error && h("p.aside", {}, progress),
+      checked.notes?.map((note) => h("p.aside", {}, note)),
     );
   }
 
@@ -244,4 +253,6 @@ export async function editor(root, signal, source) {
     detail,
   );
   changed(false);
+  addEventListener("focus", attempt(fileHasChanged), { signal });
+  await fileHasChanged();
 }

@@ -24,11 +24,13 @@ export function typeOf(types, node) {
 export const outputsOf = (name, type) =>
   type.outputs.length ? type.outputs.map((output) => `${name}.${output}`) : [name];
 
-// Each input port, with its wire. A node that takes any number always has one to spare.
+// Each input port, with its wire. A node that takes any number always has one to spare, and a wire
+// too many, which a file can have, gets a port so that it can be taken off.
 export function inputsOf(node, type) {
-  const count = type.takes_any_number ? node.inputs.length + 1 : type.inputs.length;
+  const surplus = { label: "one too many", kind: null, needs: [] };
+  const count = node.inputs.length + (type.takes_any_number ? 1 : 0);
   return Array.from({ length: Math.max(count, type.inputs.length) }, (_, place) => ({
-    ...(type.inputs[place] ?? type.inputs.at(-1)),
+    ...(type.inputs[place] ?? (type.takes_any_number ? type.inputs.at(-1) : surplus)),
     wire: node.inputs[place] ?? "",
   }));
 }
