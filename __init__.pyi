@@ -42,6 +42,7 @@ from .games.game import Player as Player
 from .games.luck import Luck as Luck
 from .games.results import Result as Result
 from .games.simple.game import SimpleGame as SimpleGame
+from .games.simple.game import SimultaneousGame as SimultaneousGame
 from .games.tally import MatchResult as MatchResult
 from .players.loading import load_player as load_player
 from .queries.database import write_database as write_database

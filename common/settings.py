@@ -1,11 +1,20 @@
 """What recipes and rules share: TOML files or named presets, checked by pydantic."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 from pydantic.fields import FieldInfo
 
 from ..data import FOLDER
@@ -39,11 +48,16 @@ class Settings(BaseModel, frozen=True):
 
     @classmethod
     def _read(cls, key: str, value: Any) -> Any:
-        kind = cls.model_fields[key].annotation
+        field = cls.model_fields[key]
+        kind = field.annotation
         if isinstance(value, bool) and kind is not bool:
             return str(value).lower()  # or pydantic would take `true` for 1
         try:
-            return _read_value(value, kind)
+            validators = cls.__pydantic_decorators__.field_validators.values()
+            reads_itself = any(isinstance(each, BeforeValidator) for each in field.metadata) or any(
+                key in each.info.fields and each.info.mode == "before" for each in validators
+            )
+            return _read_value(value if reads_itself else _as_list(value, kind), kind)
         except InputError as error:
             shown = value.written if isinstance(value, DottedFloat) else quoted(value)
             raise InputError(f"{key} = {shown} cannot be used: {error}.") from None
@@ -117,6 +131,25 @@ def _types_in(kind: Any) -> set[Any]:
     if parts:
         return set().union(*map(_types_in, parts))
     return {kind} if isinstance(kind, type) else set()
+
+
+def _as_list(value: Any, kind: Any) -> Any:
+    """For a setting that holds several values: those in text such as `1,2` or `(1 2)`, or one."""
+    choices = get_args(kind) if get_origin(kind) in (Union, UnionType) else [kind]
+    containers = [get_origin(each) or each for each in choices if each is not NoneType]
+    if not all(each in (tuple, list, set, frozenset) for each in containers):
+        return value
+    if isinstance(value, int | float):
+        return [value]
+    if not isinstance(value, str):
+        return value
+    if NoneType in choices and plain(value) == "none":
+        return None
+    if int in _types_in(kind):
+        check_list(value)
+    # Words may hold spaces, so those part only numbers.
+    gaps = r"[,;]" if str in _types_in(kind) else r"[\s,;]"
+    return [word for each in re.split(gaps, value.strip("()[]{} ")) if (word := each.strip(" '\""))]
 
 
 def _read_value(value: Any, kind: Any) -> Any:

@@ -1,7 +1,7 @@
 """Testing a problem or a game for what Ludogen relies on, and saying how to mend what fails."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -198,10 +198,12 @@ class _Tests:
         pickled_by_value(self._problem)
 
 
-def check(problem: ProblemLike, *, rules: Any = None) -> list[Finding]:
+def check(
+    problem: ProblemLike, *, rules: Any = None, rule: Mapping[str, Any] | None = None
+) -> list[Finding]:
     """Test a problem on a few random genomes, or a game in random play.
 
-    A test whose premise has failed is left out.
+    `rule` changes single rules. A test whose premise has failed is left out.
     """
     findings = []
 
@@ -216,9 +218,9 @@ def check(problem: ProblemLike, *, rules: Any = None) -> list[Finding]:
         return detail is None
 
     if is_own_game(problem):
-        _check_game(unvetted_game(problem, rules), passes)
+        _check_game(unvetted_game(problem, rules, rule or {}), passes)
     else:
-        _check_problem(load_problem(problem, rules), passes)
+        _check_problem(load_problem(problem, rules, rule or {}), passes)
     return findings
 
 

@@ -58,6 +58,10 @@ Settings = Annotated[
     Mapping[str, Any] | None,
     Parameter("Change one setting, as KEY=VALUE.", Kind.SETTINGS, flag="--set"),
 ]
+Seats = Annotated[
+    int | None,
+    Parameter("How many play a game of your own (default: as near to 2 as it allows).", Kind.WHOLE),
+]
 Seed = Annotated[
     int | None, Parameter("The same seed gives the same run (default: 0).", Kind.WHOLE)
 ]

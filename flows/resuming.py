@@ -136,6 +136,7 @@ def refuse_changes(
     def identity(manifest: Manifest) -> dict[str, Any]:
         return (
             {"the problem's version": manifest.problem_version, "the seed": manifest.seed}
+            | {"the number of seats": manifest.seats or "the usual"}
             | _workflow_identity(manifest, in_detail=bool(stored.graph and asked.graph))
             | {"the workflow's version": manifest.workflow_version}
             | {f"the rule {key}": value for key, value in (manifest.rules or {}).items()}

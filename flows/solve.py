@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..common.user_code import blaming_user_code
-from ..games.abilities import Solving, teams_of
+from ..games.abilities import Refereeing, Solving, teams_of
 from ..games.catalog import GameLike
 from ..games.game import AnyPlayer, usual_seats
 from ..players.loading import Runs, game_for, labels_of, load_player
@@ -17,13 +17,18 @@ class Solved:
     game: str
     seats: int
     value: float
-    """With one seat or team, its mean score. With two, the first one's share of wins."""
+    """The first seat's or team's share of wins, or its mean score if it plays for that."""
     states: int
+    """With hidden information, it counts histories."""
     player: str | None = None
     player_value: float | None = None
-    """Its mean score alone, or its share of wins against perfect play, from each seat in turn."""
+    """The same for that player against perfect play, from each seat in turn."""
     teams: list[tuple[int, ...]] = field(default_factory=list, hash=False)
     """The seats of each. A seat with no partner is a team of its own."""
+    objective: str = "win"
+    """What the values count: `win` or `score`."""
+    exploitability: float | None = None
+    """With two seats or teams: the mean of what a best response to the player gains in each."""
 
 
 def solve(
@@ -44,8 +49,12 @@ def solve(
     with blaming_user_code():
         graded = None if player is None else load_player(game, player, runs=runs)
         value, states = Solving.of(game).solve(seats)
-        solved = Solved(game.name, seats, value, states, teams=list(teams_of(game, seats)))
+        teams = list(teams_of(game, seats))
+        objective = "score" if len(teams) == 1 else Refereeing.of(game).objective()
+        solved = Solved(game.name, seats, value, states, teams=teams, objective=objective)
         if graded is None:
             return solved
         player_value = Solving.of(game).exact_value(graded, seats)
-    return replace(solved, player=labels_of([player])[0], player_value=player_value)
+        exploitability = Solving.of(game).exploitability(graded, seats)
+    name = labels_of([player])[0]
+    return replace(solved, player=name, player_value=player_value, exploitability=exploitability)

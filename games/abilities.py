@@ -62,6 +62,30 @@ class Refereeing(Ability):
     def teams(self, seats: int) -> Teams:
         return teams_at(seats)
 
+    def objective(self) -> str:
+        """`score` if rivals play for their mean scores, and otherwise `win`."""
+        return "win"
+
+    def start(self, seats: int, luck: "Luck") -> Any:
+        """The first state, which may hold more than the game's own `start` gives."""
+        return self._game.start(seats, luck)
+
+    def choosers(self, state: Any) -> tuple[int, ...]:
+        """The seats that may move now, in any order. There are none once the game is over."""
+        return () if (seat := self._game.to_move(state)) is None else (seat,)
+
+    def to_move(self, state: Any) -> int | None:
+        """The seat whose move `advance` takes."""
+        return self._game.to_move(state)
+
+    def with_turn(self, state: Any, seat: int | None) -> Any:
+        """The state with this seat to move, if it is one of the `choosers`."""
+        return state
+
+    def is_mid_round(self, state: Any) -> bool:
+        """Whether some seats have chosen at the same time as others that have yet to."""
+        return False
+
     def advance(self, state: Any, move: Any, luck: "Luck") -> Any:
         """The next state. An illegal move raises InputError."""
         return self._game.apply(state, move, luck)
@@ -152,6 +176,10 @@ class Solving(Ability):
         """
         raise NotImplementedError
 
+    def exploitability(self, player: AnyPlayer, seats: int) -> float | None:
+        """For two seats or teams: the mean of what a best response to the player gains in each."""
+        return None
+
     def why_not_exact(self, seats: int) -> str | None:
         """The reason that the `solving_players` play at this table, but not perfectly."""
         return None
@@ -200,6 +228,11 @@ class FeatureProblem(Problem):
     """A problem whose genes are weights for the features of a game's moves."""
 
     game: Any
+    seats: int
+    gene_defaults: Mapping[str, float] = {}
+    """The values of genes that a file of an earlier version lacks."""
+    can_breed_on_exact: bool = False
+    """Whether its exact value is its usual fitness, although it can be scored by play."""
 
     @abstractmethod
     def take_genes(self, stored: pl.DataFrame) -> None:
@@ -211,8 +244,8 @@ class Breeding(Ability):
 
     has_problem: ClassVar[bool] = False
 
-    def problem(self) -> FeatureProblem:
-        """The problem of playing this game well."""
+    def problem(self, seats: int | None = None) -> FeatureProblem:
+        """The problem of playing this game well, by default with its usual number of seats."""
         raise InputError(
             f"{self._game.name} is no SimpleGame, so it cannot be evolved as it is. Write a "
             "ludogen.Problem for it, in the same file, with the method player(self, genome)."

@@ -177,15 +177,18 @@ def is_builtin(problem: Problem) -> bool:
 
 
 def load_problem(
-    problem: ProblemLike, rules: Any = None, changes: Mapping[str, Any] = {}
+    problem: ProblemLike,
+    rules: Any = None,
+    changes: Mapping[str, Any] = {},
+    seats: int | None = None,
 ) -> Problem:
     """A problem from its name, `file.py:Name`, its class, or itself, with any rules changed.
 
-    A game, named in any way, stands for the problem of playing it well.
+    A game, named in any way, stands for the problem of playing it well with this many `seats`.
     """
     if is_own_game(problem):
         with user_code.blaming_user_code():
-            return Breeding.of(load_game(cast(GameLike, problem), rules, changes)).problem()
+            return Breeding.of(load_game(cast(GameLike, problem), rules, changes)).problem(seats)
     if changes:
         if not (unchanged := load_problem(problem, rules)).rules:
             raise InputError(f"{unchanged.name} has no rules to change.")
@@ -198,6 +201,8 @@ def load_problem(
     elif rules is not None:
         raise InputError("This problem is already built. Give the rules to its class instead.")
     _check_interface(found)
+    if seats is not None and seats != getattr(found, "seats", None):
+        raise InputError(f"{found.name} has its own table. Only a simple game takes other seats.")
     return found
 
 

@@ -1,9 +1,10 @@
 """The chance that a simple game's rules draw on: dice, choices and shuffles."""
 
+import random
 from collections.abc import Iterable, Sequence, Set
 from math import inf
 from operator import index
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..common.errors import ProblemError, quoted
 
@@ -60,6 +61,28 @@ class Draws:
     def _pick_by(self, chances: Sequence[float]) -> int:
         """A place among chances that add up to 1."""
         raise NotImplementedError
+
+
+class QuickLuck(Draws):
+    """Luck for games that nobody replays, such as those in a search."""
+
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed).random
+        self.is_drawn = False
+        """Set by every draw."""
+        self.has_shuffled = False
+
+    def shuffled(self, items: Iterable[Any]) -> tuple[Any, ...]:
+        self.has_shuffled = True
+        return super().shuffled(items)
+
+    def _pick(self, count: int) -> int:
+        self.is_drawn = True
+        return int(self.random() * count)
+
+    def _pick_by(self, chances: Sequence[float]) -> int:
+        self.is_drawn = True
+        return place_of(self.random(), chances)[0]
 
 
 def place_of(fraction: float, chances: Sequence[float]) -> tuple[int, float]:

@@ -45,6 +45,8 @@ class Advice(Generic[Move]):
 
     move: Move
     value: float
+    chance: float | None = None
+    """Where perfect play has to mix its moves: how often it makes this one."""
 
 
 class Player(ABC, Generic[View, Move]):
@@ -57,6 +59,13 @@ class Player(ABC, Generic[View, Move]):
     @abstractmethod
     def move(self, view: View, rng: np.random.Generator) -> Move:
         """A player that needs chance draws it from `rng`, so that a seed repeats its games."""
+
+    def chances(self, view: View) -> Sequence[float] | None:
+        """For a player that mixes its moves: the chance of each of `view.legal_moves()`.
+
+        With this, it can be graded exactly in a game with hidden information.
+        """
+        return None
 
 
 class Adviser(Player[View, Move]):

@@ -89,14 +89,24 @@ def _installed_files(packages: set[str]) -> list[Path]:
 
 
 def games_in(name: str) -> list[str]:
-    """For a bare `FILE.py`, the full name of each game that it defines. Any other name stays."""
+    """For a bare `FILE.py`, the full name of each game that it defines. Any other name stays.
+
+    A class that leaves a method or its name to a subclass in that file is no game of its own.
+    """
     if not name.strip().lower().endswith(".py"):
         return [name]
     defined = user_code.defined_in(path := user_code.file_of(name))
+    games = {key: it for key, it in defined.items() if is_game(it) and hasattr(it, "name")}
+    bases = {
+        base
+        for game in games.values()
+        for base in getattr(game, "__mro__", ())[1:]
+        if getattr(base, "name", None) == game.name
+    }
     return [
         f"{path}:{key}"
-        for key, found in defined.items()
-        if is_game(found) and hasattr(found, "name")
+        for key, it in games.items()
+        if it not in bases and not inspect.isabstract(it)
     ]
 
 

@@ -54,7 +54,7 @@ def steps(
     rngs = [stream(seed, seat, "player") for seat in range(len(players))]
     refereeing = Refereeing.of(game)
     for moves in itertools.count():
-        if (seat := game.to_move(state)) is None or refereeing.is_cut_off(moves):
+        if (seat := refereeing.to_move(state)) is None or refereeing.is_cut_off(moves):
             return
         view, name = game.view(state, seat), type(players[seat]).__name__
         move = ask(players[seat], view, rngs[seat], game.move_type)
@@ -68,7 +68,7 @@ def steps(
 def referee(game: AnyGame, players: Sequence[AnyPlayer], seed: int) -> Result:
     """Play one whole game in plain Python."""
     luck = Luck(seed)
-    state = game.start(len(players), luck)
+    state = Refereeing.of(game).start(len(players), luck)
     for step in steps(game, state, players, luck, seed):
         state = step.state
     return game.result(state)

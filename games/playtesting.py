@@ -51,7 +51,7 @@ def watch_self_play(
 ) -> WatchedGame:
     """Play one game with this player in every seat, and add its moves to `counts`."""
     luck = Luck(seed)
-    states = [game.start(seats, luck)]
+    states = [Refereeing.of(game).start(seats, luck)]
     for step in steps(game, states[0], [player] * seats, luck, seed):
         offered = {
             Playtesting.of(game).move_kind(step.view, move) for move in step.view.legal_moves()
@@ -63,7 +63,7 @@ def watch_self_play(
         result=game.result(states[-1]),
         moves=moves,
         early_scores=Refereeing.of(game).standing(states[int(EARLY * moves)]),
-        has_ended=game.to_move(states[-1]) is None,
+        has_ended=Refereeing.of(game).to_move(states[-1]) is None,
     )
 
 
@@ -88,9 +88,9 @@ def one_against_rest(
 def plays_as_well(
     game: AnyGame, challenger: AnyPlayer, holder: AnyPlayer, seats: int, seeds: np.ndarray
 ) -> bool:
-    """Whether the challenger gets at least its share of wins, or alone at least the same score."""
+    """Whether the challenger gets at least its share of wins, or else at least the same score."""
     lineups, results = one_against_rest(game, challenger, holder, seats, seeds)
-    if (teams := lineups.shape[1]) > 1:
+    if (teams := lineups.shape[1]) > 1 and Refereeing.of(game).objective() == "win":
         return bool(results.wins[lineups == 0].mean() >= 1 / teams)
     _, holders = one_against_rest(game, holder, holder, seats, seeds)
-    return bool(results.scores.mean() >= holders.scores.mean())
+    return bool(results.scores[lineups == 0].mean() >= holders.scores.mean())

@@ -73,6 +73,7 @@ def review(game: AnyGame, moves: Iterable[tuple[Any, Any]]) -> Review:
             each.move: best.value - each.value
             for each in advice
             if best.value - each.value > negligible
+            and not each.chance
             and not Explaining.of(game).are_alike(view, each.move, best.move)
         }
         choices += bool(costs)

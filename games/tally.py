@@ -45,14 +45,15 @@ class MatchResult:
     score_interval: list[Interval] = field(default_factory=list)
     teams: list[tuple[int, ...]] = field(default_factory=list)
     """The numbers of the players in each. A player with no partner is a team of its own."""
+    objective: str = "win"
+    """`score` if the rivals play for their mean scores, and not to win."""
 
     def _repr_html_(self) -> str:
         wins = {
             "wins": [f"{rate:.2%}" for rate in self.win_rate],
             "95% interval": [f"{low:.2%} to {high:.2%}" for low, high in self.interval],
         }
-        has_rivals = len(self.teams) > 1
-        shown = wins if has_rivals else {}
+        shown = wins if len(self.teams) > 1 and self.objective == "win" else {}
         columns = {"player": self.players, **shown, "mean_score": self.mean_score}
         return as_html(f"{self.games:,} games of {self.game}", pl.DataFrame(columns), *self.notes)
 
@@ -75,6 +76,7 @@ def tally(
     seconds: float,
     notes: list[str],
     run: str | None,
+    objective: str,
 ) -> MatchResult:
     """Add up a match from the `batch_totals` of each of its batches."""
     played, wins, points, squares = batches.sum(axis=0)
@@ -95,6 +97,7 @@ def tally(
         game=game,
         players=players,
         teams=teams,
+        objective=objective,
         games=games,
         seconds=seconds,
         win_rate=(wins.sum(axis=1) / games).tolist(),

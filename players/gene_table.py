@@ -14,7 +14,7 @@ from ..common.errors import InputError, quoted, unknown
 from ..common.numbers import decimal_marks, read_real
 from ..common.text import plain
 from ..evolution.problem import Problem
-from ..games.abilities import Breeding
+from ..games.abilities import Breeding, FeatureProblem
 from ..games.catalog import PROBLEMS, load_problem
 from ..games.game import AnyGame, AnyPlayer
 
@@ -44,7 +44,9 @@ def player_from_genes(game: AnyGame, table: pl.DataFrame, source: str) -> AnyPla
 def genome_from_genes(problem: Problem, table: pl.DataFrame, source: str) -> np.ndarray:
     labels = problem.genes.labels
     key = _key_among(labels)
-    rows = _rows_by_label(table, source, key)
+    defaults = problem.gene_defaults if isinstance(problem, FeatureProblem) else {}
+    rows = {key(label): _Row(0, label, f"{value:g}", "") for label, value in defaults.items()}
+    rows |= _rows_by_label(table, source, key)
     _check_labels(
         {key(each): each for each in labels}, rows, f"{source} holds genes of {problem.name}"
     )

@@ -43,6 +43,7 @@ _RUNS = pl.Schema(
         "branched_from": pl.String,
         "branched_at": pl.Int32,
         "workflow_nodes": pl.String,
+        "seats": pl.Int32,
     }
 )
 
@@ -104,6 +105,7 @@ def _run_row(run: Run, parts: Sequence[Part]) -> dict[str, object]:
     as_stored = {"problem", "seed", "optimum", "unit", "kind", "sweep", "variant", "workflow"}
     return manifest.model_dump(include=as_stored) | {
         "run": run.name,
+        "seats": manifest.seats,
         "recipe": manifest.recipe_name,
         "status": run.status(),
         "generations": length if manifest.kind == "evolution" else None,

@@ -86,7 +86,8 @@ class NextCommands:
         return self._evolve(*words, "--seed", manifest.seed, *self._code)
 
     def _evolve(self, *words: object) -> str:
-        return self._command("evolve", self._problem, *words)
+        seats = ["--seats", self._manifest.seats] if self._manifest.seats else []
+        return self._command("evolve", self._problem, *seats, *words)
 
     def _command(self, *words: object) -> str:
         return command(*words, runs=unless_default(self._run.folder.parent))

@@ -106,6 +106,8 @@ class Manifest(Versioned):
     """A fingerprint of the user's code, if the problem is theirs. It is never a path to load."""
     game: str | None = None
     """A simple game's name, if the genes are weights for its features."""
+    seats: int | None = None
+    """How many play that game, if not the usual number."""
     workflow: str | None = None
     """The name of the class or the workflow file, if it is the user's own."""
     workflow_version: int = 1

@@ -24,9 +24,14 @@ ROOT = Path(__file__).parents[1]
 LUDOGEN = [sys.executable, "-m", "ludogen"]
 QUICK = {"population": 40, "trials": 200, "contender_trials": 200, "holdout_trials": 500}
 QUICK_FLAGS = [word for key, value in QUICK.items() for word in ("--set", f"{key}={value}")]
-PIG, CANT_STOP, WHIST = (
+PIG, CANT_STOP, WHIST, GOOFSPIEL = (
     f"{ROOT}/examples/{name}"
-    for name in ("pig_game.py:Pig", "cant_stop.py:CantStop", "whist.py:Whist")
+    for name in (
+        "pig_game.py:Pig",
+        "cant_stop.py:CantStop",
+        "whist.py:Whist",
+        "goofspiel.py:Goofspiel",
+    )
 )
 SIZES = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1200, "height": 800}}
 

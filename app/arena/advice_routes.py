@@ -28,6 +28,7 @@ def ranking_document(game: AnyGame, state: Any, view: Any) -> dict[str, Any]:
             "text": game.describe(view, each.move),
             "value": each.value,
         }
+        | ({} if each.chance is None else {"chance": each.chance})
         for each in ranked
     ]
     return {"unit": ranked.unit, "exact": ranked.exact, "note": ranked.note, "moves": moves}

@@ -136,7 +136,7 @@ class Position(BaseModel):
     teams: list[list[int]] = Field(description="The seats that win and lose together.")
     seat: int | None
     ply: int = Field(description="How many moves have been made. Send it with the next one.")
-    to_move: int | None
+    to_move: int | None = Field(description="Where several choose at once: this seat, or another.")
     view: dict[str, Any]
     moves: list[Option] = Field(description="The legal moves, if it is this seat's turn.")
     news: list[Event] = Field(description="What has happened lately, oldest first.")
@@ -172,6 +172,7 @@ class Ply(BaseModel):
 
 class Rated(Option):
     value: float
+    chance: float | None = Field(None, description="How often to play it, where moves are mixed.")
 
 
 class Ranking(BaseModel):

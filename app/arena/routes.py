@@ -110,7 +110,7 @@ async def wait(
     def ready() -> bool:
         if table.to_move is None or table.record.seats is not seats:
             return True
-        return table.to_move == seat if after is None else table.ply > after
+        return table.may_move(seat) if after is None else table.ply > after
 
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
@@ -161,7 +161,7 @@ async def hint(request: Request, game_id: GameId) -> Response:
     """The seat's moves, ranked from its view alone."""
     table, seat = await _seated(request, game_id)
     table.check_turn(seat)
-    game, state = table.game, table.state
+    game, state = table.game, table.state_for(seat)
     job = partial(ranking_document, game, state, game.view(state, seat))
     return reply(await manager_of(request).advise(game, job, len(table.record.seats)))
 

@@ -5,6 +5,7 @@ import hmac
 from contextlib import suppress
 from copy import copy
 from http import HTTPStatus
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ...common.errors import InputError
@@ -20,6 +21,8 @@ MAX_NEWS = 120
 """How many of the latest events a position carries."""
 MAX_STEPS = 200
 TOKEN_LENGTH = 32
+_SEAT = "chosen_by"
+"""A stored move has this key if its seat chose before another that chooses at the same time."""
 
 
 class HistoryEntry(NamedTuple):
@@ -47,10 +50,10 @@ class Table:
     @blaming_user_code()
     def __init__(self, record: Record, game: AnyGame, moves: list[Any]) -> None:
         self.record = record
-        self.game = game
+        self.game, self._refereeing = game, Refereeing.of(game)
         self._luck: Luck = SecretLuck(record.key)
-        self.state = game.start(len(record.seats), self._luck)
-        set_up = Refereeing.of(game).events(None, None, self.state, None)
+        self.state = self._refereeing.start(len(record.seats), self._luck)
+        set_up = self._refereeing.events(None, None, self.state, None)
         self.history = [HistoryEntry(seat=None, before=None, move=None, events=set_up)]
         self.forfeit = record.forfeit
         self.trouble: str | None = None
@@ -60,8 +63,9 @@ class Table:
         self.bot_task: asyncio.Task[None] | None = None
         """It moves for the computer seats, and watches the clock."""
         self._tokens = [token_of(record, seat) for seat in range(len(record.seats))]
-        for move in map(game.decode_move, moves):
-            self._record(*self._tried(move))
+        for move in moves:
+            seat = move.get(_SEAT) if isinstance(move, dict) else None
+            self._record(*self._tried(seat, game.decode_move(move)))
 
     @property
     def ply(self) -> int:
@@ -70,7 +74,15 @@ class Table:
 
     @property
     def to_move(self) -> int | None:
-        return self.game.to_move(self.state) if self.forfeit is None else None
+        return self._refereeing.to_move(self.state) if self.forfeit is None else None
+
+    def may_move(self, seat: int | None) -> bool:
+        """Seats that choose at the same time may do so in any order."""
+        return self.forfeit is None and seat in self._refereeing.choosers(self.state)
+
+    def state_for(self, seat: int | None) -> Any:
+        """The state, with this seat to move if it may."""
+        return self._refereeing.with_turn(self.state, seat)
 
     def seat_of(self, token: str) -> int:
         for seat, own in enumerate(self._tokens):
@@ -98,39 +110,46 @@ class Table:
         return self._tokens[seat] or ""
 
     def check_turn(self, seat: int) -> None:
-        if self.to_move != seat:
+        if not self.may_move(seat):
             reason = "The game is over." if self.to_move is None else "It is not your turn."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
 
     @blaming_user_code()
     def play(self, seat: int, ply: int, move: Any, database: Database) -> None:
         """Store and apply a move that was chosen at this ply. The same move again does nothing."""
-        if ply < self.ply:
-            made = self.history[ply + 1]
-            if made.seat == seat and self._is_same(made, move):
-                return
-        if ply != self.ply:
+        # Others' choices in the same round do not make a move stale.
+        later = self.history[ply + 1 :]
+        in_round = [*later[:1], *takewhile(self._continues_round, later[1:])]
+        if any(made.seat == seat and self._is_same(made, move) for made in in_round):
+            return
+        is_same_round = len(later) == len(in_round) and self._refereeing.is_mid_round(self.state)
+        if ply != self.ply and not (later and is_same_round):
             reason = f"That move is stale: the game is at ply {self.ply}, not {ply}."
             raise RefusedError(HTTPStatus.CONFLICT, reason)
         self.check_turn(seat)
-        entry, state, luck = self._tried(move)
-        over = self.game.to_move(state) is None
-        database.add_move(self.record.id, ply, self._encoded(entry), over=over)
+        entry, state, luck = self._tried(seat, move)
+        stored = self._encoded(entry)
+        stored = stored if seat == self.to_move else stored | {_SEAT: seat}
+        over = self._refereeing.to_move(state) is None
+        database.add_move(self.record.id, self.ply, stored, over=over)
         self._record(entry, state, luck)
         self._wake_waiters()
+
+    def _continues_round(self, made: HistoryEntry) -> bool:
+        return self._refereeing.is_mid_round(made.before)
 
     def _is_same(self, made: HistoryEntry, move: Any) -> bool:
         with suppress(InputError):
             return made.move == Recording.of(self.game).resolved_move(made.before, move)
         return False
 
-    def _tried(self, move: Any) -> tuple[HistoryEntry, Any, Luck]:
+    def _tried(self, seat: int | None, move: Any) -> tuple[HistoryEntry, Any, Luck]:
         """What the move would lead to. The table is left as it is, in case it cannot be stored."""
-        game, before, luck = self.game, self.state, copy(self._luck)
+        game, before, luck = self.game, self.state_for(seat), copy(self._luck)
         move = Recording.of(game).resolved_move(before, move)
-        state = Refereeing.of(game).advance(before, move, luck)
-        events = Refereeing.of(game).events(before, move, state, None)
-        return HistoryEntry(game.to_move(before), before, move, events), state, luck
+        state = self._refereeing.advance(before, move, luck)
+        events = self._refereeing.events(before, move, state, None)
+        return HistoryEntry(self._refereeing.to_move(before), before, move, events), state, luck
 
     def _record(self, entry: HistoryEntry, state: Any, luck: Luck) -> None:
         self.history.append(entry)
@@ -156,7 +175,7 @@ class Table:
             return None
         if self.forfeit is None:
             return self.game.result(self.state)
-        scores = Refereeing.of(self.game).standing(self.state)
+        scores = self._refereeing.standing(self.state)
         return teams_of(self.game, len(scores)).result(scores, self.forfeit)
 
     @blaming_user_code()
@@ -177,11 +196,11 @@ class Table:
             "teams": list(teams_of(game, len(self.record.seats))),
             "seat": seat,
             "ply": self.ply,
-            "to_move": self.to_move,
+            "to_move": seat if self.may_move(seat) else self.to_move,
             "view": game.encode(view),
             "moves": [
                 {
-                    "move": Recording.of(game).encoded_move(self.state, m),
+                    "move": Recording.of(game).encoded_move(self.state_for(seat), m),
                     "text": game.describe(view, m),
                 }
                 for m in moves

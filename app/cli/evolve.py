@@ -5,10 +5,11 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 
 from ...common.commands import command
+from ...common.key_values import read_settings
 from ...common.user_code import is_code
 from ...flows.evolve.request import EvolveRequest
 from .flags import takes
-from .options import Direct, Json
+from .options import Direct, Json, Rule
 from .output import err, out, print_json
 
 if TYPE_CHECKING:
@@ -79,7 +80,9 @@ def _print_next_steps(
         out.print(f"  {command(*words, runs=request.runs)}")
 
 
-def check(problem: str, /, *, rules: str | None = None, json: Json = False) -> int:
+def check(
+    problem: str, /, *, rules: str | None = None, rule: Rule = None, json: Json = False
+) -> int:
     """Test a game or a problem of your own, and explain each fault. It then exits with 1.
 
     Parameters
@@ -91,7 +94,7 @@ def check(problem: str, /, *, rules: str | None = None, json: Json = False) -> i
     """
     from ...flows.check import check
 
-    findings = check(problem, rules=rules)
+    findings = check(problem, rules=rules, rule=read_settings(rule))
     passed = all(finding.ok for finding in findings)
     if json:
         print_json({"ok": passed, "checks": list(map(asdict, findings))})

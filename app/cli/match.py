@@ -61,6 +61,10 @@ def print_match(result: "MatchResult") -> None:
     for seat in range(len(result.players)):
         by_player = zip(result.seat_win_rate, result.seat_interval, strict=True)
         columns[f"in seat {seat + 1}"] = [rate(won[seat], span[seat]) for won, span in by_player]
+    if result.objective == "score":  # then how often each wins says little
+        spans = zip(result.mean_score, result.score_interval, strict=True)
+        means = [f"{mean:,.4g} ({low:,.4g} to {high:,.4g})" for mean, (low, high) in spans]
+        columns = {"player": result.players, "mean score (95% interval)": means}
     print_table(pl.DataFrame(columns))
     for note in result.notes:
         out.print(note)

@@ -16,12 +16,12 @@ def solve(
     seats: MaybeWhole = None,
     json: Json = False,
 ) -> None:
-    """Solve a game with nothing hidden, for one or two seats or teams, and give its exact value.
+    """Solve a small game for one or two seats or teams, and give its exact value.
 
     Parameters
     ----------
     player
-        Also give the exact value of this player, named as for match.
+        Also give the exact value and the exploitability of this player, named as for match.
     seats
         How many play (default: 2, or as near as the game allows).
     """
@@ -39,6 +39,15 @@ def solve(
             out.print(f"{solved.player} scores {solved.player_value:,.9g}.")
         return
     side = "seat" if solved.seats == 2 else "team"
-    out.print(f"With perfect play, the first {side} wins {solved.value:.7%}. A tie counts as half.")
+    is_for_score = solved.objective == "score"
+
+    def worth(value: float | None) -> str:
+        return f"scores {round(value or 0, 9) + 0:,.9g}" if is_for_score else f"wins {value:.7%}"
+
+    rest = " on average." if is_for_score else ". A tie counts as half."
+    out.print(f"With perfect play, the first {side} {worth(solved.value)}{rest}")
     if solved.player:
-        out.print(f"{solved.player} wins {solved.player_value:.4%} against it, over both {side}s.")
+        out.print(f"{solved.player} {worth(solved.player_value)} against it, over both {side}s.")
+    if (gain := solved.exploitability) is not None:
+        gained = f"{gain:,.6f} points" if is_for_score else f"{gain:.4%} of the games"
+        out.print(f"Its exploitability is {gained}: a best response to it gains that much.")

@@ -76,7 +76,8 @@ class _Person(Player[Any, Any]):
         for advice in ranked(adviser, view)[:MAX_HINTS]:
             value = show_value(advice.value, adviser.unit)
             words = self._game.describe(view, advice.move)
-            out.print(f"{numbers.get(advice.move, ''):>4}  {value:>7}  {words}")
+            chance = "" if advice.chance is None else f"  (play it {advice.chance:.0%} of the time)"
+            out.print(f"{numbers.get(advice.move, ''):>4}  {value:>7}  {words}{chance}")
 
 
 def _help(game: AnyGame) -> str:
@@ -98,7 +99,7 @@ def play_out(
     players = [*others[:seat], _Person(game, names), *others[seat:]]
     luck = Luck(seed)
     choices = []
-    state = game.start(len(players), luck)
+    state = Refereeing.of(game).start(len(players), luck)
     out.print(_help(game))
     _print_events(Refereeing.of(game).events(None, None, state, seat), names)
     try:

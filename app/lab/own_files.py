@@ -13,7 +13,7 @@ from ...flows.evolve.warm_start import same_genes
 from ...flows.evolve.workflow import Workflow
 from ...games.catalog import PROBLEMS, load_problem
 from ...games.game import Game
-from ...games.own_games import installed_games
+from ...games.own_games import games_in, installed_games
 from ...report.next_commands import OwnCode
 from ...store.manifest import Manifest
 from ...store.run import Run
@@ -44,13 +44,14 @@ class OwnFiles:
         path = user_code.file_of(reference)
         defined = user_code.defined_in(path)
         self._python.append(path)
-        if not reference.lower().endswith(".py"):
+        if is_named := not reference.lower().endswith(".py"):
             defined = {user_code.split(reference)[1]: user_code.load(reference)}
+        games = games_in(str(path))
         for name, found in defined.items():
             kind = found if isinstance(found, type) else type(found)
             if issubclass(kind, Workflow):
                 self._workflows[kind.__name__] = f"{path}:{name}"
-            elif issubclass(kind, Game) and hasattr(found, "name"):
+            elif issubclass(kind, Game) and (is_named or f"{path}:{name}" in games):
                 self.games.append(f"{path}:{name}")
                 self._games[found.name] = f"{path}:{name}"
             elif issubclass(kind, Problem):
@@ -73,9 +74,15 @@ class OwnFiles:
         """Each problem that a new run may have, by its name: how `evolve` is told of it."""
         return {name: name for name in PROBLEMS} | self._games | self._problems
 
-    def load(self, reference: str, rules: Any = None, changes: Mapping[str, Any] = {}) -> Problem:
+    def load(
+        self,
+        reference: str,
+        rules: Any = None,
+        changes: Mapping[str, Any] = {},
+        seats: int | None = None,
+    ) -> Problem:
         with self._loading:
-            return load_problem(reference, rules, changes)
+            return load_problem(reference, rules, changes, seats)
 
     def code_of(self, manifest: Manifest) -> OwnCode:
         """As much of the run's own code as the lab has."""
@@ -103,9 +110,9 @@ class OwnFiles:
         manifest = run.manifest
         if not (reference := self.code_of(manifest).problem):
             raise _not_given(f"problem, {manifest.problem}")
-        problem = self.load(reference)
+        problem = self.load(reference, seats=manifest.seats)
         if problem.rules and problem.rules.model_dump(mode="json") != manifest.rules:
-            problem = self.load(reference, manifest.rules)
+            problem = self.load(reference, manifest.rules, seats=manifest.seats)
         adopt_genes(problem, run)
         if problem.version != manifest.problem_version or not same_genes(run, problem):
             raise InputError(f"{reference} has another version or other genes than this run had.")

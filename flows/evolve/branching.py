@@ -103,6 +103,7 @@ def _refuse_breaks(asked: Manifest, fork: Fork, recipe: Recipe) -> None:
     def kept(manifest: Manifest, settings: Recipe) -> dict[str, object]:
         return (
             {"the problem": manifest.problem, "the problem's version": manifest.problem_version}
+            | {"the number of seats": manifest.seats or "the usual"}
             | {f"the rule {key}": (manifest.rules or {}).get(key) for key in last.rules or {}}
             | {name: getattr(settings, name) for name in _KEPT_SETTINGS[old.search]}
         )

@@ -21,6 +21,7 @@ from ...evolution.recipe import ADJUSTABLE, DEFAULT_RECIPE, Recipe
 from ...evolution.streams import check_seed
 from ...games.abilities import FeatureProblem
 from ...games.catalog import DEFAULT_PROBLEM, GAMES, PROBLEMS, is_builtin, load_problem
+from ...games.game import usual_seats
 from ...games.origin import origin_of
 from ...games.own_games import installed_games
 from ...scoring.pools import check_workers
@@ -104,7 +105,9 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
     source = fork.run if fork else run
     given = fork.manifest() if fork else run.current_manifest() if stored else None
     whole = request.filled_from(_stored_request(request, source, given) if given else {})
-    problem = load_problem(whole.problem or DEFAULT_PROBLEM, whole.rules, whole.rule or {})
+    problem = load_problem(
+        whole.problem or DEFAULT_PROBLEM, whole.rules, whole.rule or {}, whole.seats
+    )
     refuse_stray_chance(problem, USE_THE_SEED)
     is_continued = bool(fork.generation if fork else run.length())
     if is_continued:
@@ -144,6 +147,7 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
         problem_version=problem.version,
         problem_code=code,
         game=own_game and own_game.name,
+        seats=whole.seats if own_game and whole.seats != usual_seats(own_game) else None,
         **choice.for_manifest(recipe),
         gene_type=type(problem.genes).__name__,
         rules_name=_rules_name(request, problem, game, given),
@@ -208,7 +212,8 @@ def _check_fit(recipe: Recipe, problem: Problem) -> None:
         raise InputError(f"A generation holds at most {MAX_GENES:,} genes. Lower the population.")
     if recipe.fitness == "exact" and type(problem).exact is Problem.exact:
         raise InputError(f"{problem.name} has no exact value, so it needs fitness=simulated.")
-    if recipe.fitness == "exact" and isinstance(problem, Contest):
+    is_played = recipe.fitness == "exact" and isinstance(problem, Contest)
+    if is_played and not (isinstance(problem, FeatureProblem) and problem.can_breed_on_exact):
         raise InputError(f"{problem.name} is scored by play, so it needs fitness=simulated.")
 
 
@@ -274,6 +279,7 @@ def _title(request: EvolveRequest) -> str:
 def _stored_request(request: EvolveRequest, run: Run, stored: Manifest) -> dict[str, Any]:
     """The parameters that a stored run supplies. Its recipe is merged setting by setting."""
     values: dict[str, Any] = {"problem": stored.problem, "seed": stored.seed}
+    values |= {} if request.sweep else {"seats": stored.seats}
     if as_name(stored.game or "") in (*GAMES, *installed_games()):
         values["problem"] = stored.game
     elif stored.problem_code is not None:

@@ -13,8 +13,14 @@ from ...store.manifest import Manifest
 
 
 def _load(name: str | Path, problem: Problem, settings: Mapping[str, Any]) -> Recipe:
-    family = SIMPLE_GAMES if isinstance(problem, FeatureProblem) else None
-    return load_recipe(name, problem.name, settings, builtins=PROBLEMS, family=family)
+    if not isinstance(problem, FeatureProblem):
+        return load_recipe(name, problem.name, settings, builtins=PROBLEMS)
+    _, own = recipe_layers(name, problem.name, PROBLEMS)
+    # Where players have to mix, self-play goes round in circles, and leaves them as exploitable as
+    # a random one. So it is used only if games are asked for.
+    if {"fitness", "budget", "trials"}.isdisjoint({*own, *settings}) and problem.can_breed_on_exact:
+        settings = {**settings, "fitness": "exact"}
+    return load_recipe(name, problem.name, settings, builtins=PROBLEMS, family=SIMPLE_GAMES)
 
 
 def new_recipe(name: str | Path | None, problem: Problem, settings: Mapping[str, Any]) -> Recipe:

@@ -19,6 +19,7 @@ class EvolveRequest(Request):
     allow: parameters.Allow = None
     rules: parameters.Rules = None
     rule: parameters.Rule = None
+    seats: parameters.Seats = None
     budget: Annotated[
         str | float | None,
         Parameter(

@@ -10,7 +10,7 @@ import polars as pl
 
 from ...common.user_code import blaming_user_code
 from ...engine.watcher import current_watcher
-from ...games.abilities import teams_of
+from ...games.abilities import Refereeing, teams_of
 from ...games.playing import game_seeds, play_games
 from ...games.results import Results
 from ...games.tally import MatchResult, batch_totals, tally
@@ -57,6 +57,7 @@ def _add_up(run: Run) -> MatchResult:
         teams=list(map(tuple, recipe.get("teams", [[n] for n in range(len(names))]))),
         notes=recipe.get("notes") or stored_caveats(game, run.manifest.rules, len(names), names),
         run=run.name,
+        objective=recipe.get("objective", "win"),
     )
 
 
@@ -74,6 +75,7 @@ def _play(plan: MatchPlan) -> MatchResult:
         seconds=seconds,
         teams=list(teams_of(plan.game, len(plan.players))),
         notes=plan.notes(),
+        objective=Refereeing.of(plan.game).objective(),
         run=plan.run.name if plan.run else None,
     )
     if plan.run:

@@ -11,7 +11,7 @@ from ...common.errors import InputError
 from ...common.threads import thread_count
 from ...common.user_code import blaming_user_code
 from ...evolution.streams import check_seed
-from ...games.abilities import prepare_player, teams_of
+from ...games.abilities import Refereeing, prepare_player, teams_of
 from ...games.game import AnyGame, AnyPlayer
 from ...players.loading import caveats, labels_of, load_player, shares_threads
 from ...store.export import output_path
@@ -94,6 +94,7 @@ class MatchPlan(_Match):
                 "fixed_seats": self.fixed_seats,
                 "teams": list(teams_of(self.game, len(self.players))),
                 "notes": self.notes(),
+                "objective": Refereeing.of(self.game).objective(),
             },
             seed=self.seed,
             rules_name=rules_name(self.game.rules, self.game.name),

@@ -64,8 +64,9 @@ def evolutions_of(base: SweepRequest) -> list[EvolveRequest]:
     shared = {k: getattr(v, "name", v) for k, v in {**(base.settings or {}), **typed}.items()}
     if base.workflow is not None:
         shared["workflow"] = workflow_label(base.workflow).rpartition(":")[2].strip()
+    shared |= {"seats": base.seats} if base.seats else {}
     name = sweep_name(base.name, base.plan, shared)
-    passed_on = ("allow", "time_limit", "threads", "dask", "runs")
+    passed_on = ("seats", "allow", "time_limit", "threads", "dask", "runs")
     for_every_run, requests = {key: getattr(base, key) for key in passed_on}, []
     own_workflows = [base.workflow, *with_plain_keys(base.grid or {}).get("workflow", ())]
     for cell in cells:

@@ -28,6 +28,7 @@ class SweepRequest(parameters.GridRequest):
     allow: parameters.Allow = None
     rules: parameters.Rules = None
     rule: parameters.Rule = None
+    seats: parameters.Seats = None
     generations: Annotated[
         int | None, Parameter("How many generations each run should hold.", Kind.WHOLE)
     ] = None

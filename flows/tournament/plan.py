@@ -97,7 +97,8 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
         seed=seed,
         rules_name=rules_name(game.rules, game.name, request.rules),
         rules=game.rules.model_dump(mode="json"),
-        recipe={"entrants": names, "players": pins, "games": games, "files": files},
+        recipe={"entrants": names, "players": pins, "games": games, "files": files}
+        | ({"objective": "score"} if Refereeing.of(game).objective() == "score" else {}),
     )
     if stored:
         refuse_changes(run, manifest, rules=game.rules, adjustable={"files"})

@@ -30,12 +30,17 @@ class Standings:
 def standings_of(run: Run) -> Standings:
     """The standings of a finished tournament."""
     ratings, manifest = run.table("ratings"), run.manifest
+    notes = stored_caveats(manifest.problem, manifest.rules, 2, manifest.recipe["entrants"])
+    if manifest.recipe.get("objective") == "score":
+        notes.append(
+            "Ratings count wins. For the mean score that this game is about, play a match."
+        )
     return Standings(
         run=run.name,
         game=manifest.problem,
         ratings=ratings.drop("against"),
         win_matrix=ratings["against"].to_list(),
-        notes=stored_caveats(manifest.problem, manifest.rules, 2, manifest.recipe["entrants"]),
+        notes=notes,
     )
 
 

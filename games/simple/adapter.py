@@ -13,12 +13,13 @@ from ..game import Adviser, AnyPlayer, Game, built_in_player, usual_seats
 from ..results import Result
 from .abilities import Label, SimpleAbilities
 from .greedy import Greedy
+from .labels import with_enums_named
 from .model import model_of
-from .perfect import Perfect
+from .perfect import perfect_player
 from .players import RandomPlayer
 from .scoring import result_of
 from .search import Search
-from .view import SimpleView
+from .view import SimpleView, as_played
 
 MAX_SITUATION = 200
 
@@ -32,7 +33,7 @@ class Adapter(Game[Any, SimpleView, Any]):
         "random": RandomPlayer,
         "greedy": Greedy,
         "search": Search,
-        "perfect": Perfect,
+        "perfect": perfect_player,
     }
     how_to_type = "Type a move's number, or its words."
 
@@ -47,7 +48,7 @@ class Adapter(Game[Any, SimpleView, Any]):
             raise view.illegal(move)
 
     def result(self, state: Any) -> Result:
-        return result_of(model_of(self), state)
+        return result_of(model_of(self), as_played(model_of(self), state))
 
     def adviser(self) -> Adviser[SimpleView, Any]:
         return Solving.of(self).adviser_for(usual_seats(self))
@@ -57,7 +58,7 @@ class Adapter(Game[Any, SimpleView, Any]):
         return text if len(text) <= MAX_SITUATION else text[:MAX_SITUATION] + "…"
 
     def describe(self, view: SimpleView, move: Any) -> str:
-        return model_of(self).label(view.state, move)
+        return view.label(move)
 
     def menu(self, view: SimpleView) -> dict[int, Any]:
         """Moves that are labelled with numbers keep those, so that typing 3 never plays 4."""
@@ -80,7 +81,7 @@ class Adapter(Game[Any, SimpleView, Any]):
 
     def encode(self, value: Any) -> Any:
         if not isinstance(value, SimpleView):
-            return {"label": str(value)}
+            return {"label": with_enums_named(value, str(value))}
         return {
             "seat": value.seat,
             "to_move": value.to_move,

@@ -1,9 +1,10 @@
 """Perfect play over a game's table, and the exact value of any other way to choose moves.
 
 One team maximises its expected score. Of two teams, the first maximises its share of the win, and
-the second minimises that.
+the second minimises that. Rivals who play for their scores each maximise their own.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ NEGLIGIBLE = 1e-20
 TAIL_WEIGHT, TAIL_SETTLED, UNLIKELY = 1e15, 1e-6, 1e-12
 """For Chernoff's bound on the chance of being cut off: the weight of a game of that length, the
 precision of the bound, and the chance below which it is ignored."""
+_UNSETTLED = "its values do not settle, as its games can go round in circles"
 
 
 class Payoffs(NamedTuple):
@@ -68,24 +70,98 @@ def payoffs_of(table: Table, teams: Teams, cut_off_score: float) -> Payoffs:
     return Payoffs(scores[0], cut_off_score, 1e-15, 1e-14, unit, are_wins=False)
 
 
+def rivals_payoffs(table: Table, teams: Teams) -> list[Payoffs]:
+    """Each team's own scores. Gains and losses can cancel, so the largest sets the precision."""
+    scores = teams.scores(table.scores.T)
+    unit = float(np.abs(scores).max()) or 1.0
+    return [Payoffs(own, 0.0, 1e-14, 1e-11, unit, are_wins=False) for own in scores]
+
+
 def best_play(table: Table, teams: Teams, payoffs: Payoffs) -> tuple[np.ndarray, np.ndarray]:
     """Each state's value, and by move whether perfect play may choose it."""
     aim = np.where(np.array(teams.of_seat)[table.mover], MINIMISE, MAXIMISE).astype(np.int8)
     every_move = np.ones(len(table.first_chance), bool)
     order = _order(table, every_move)
-    backup = Backup(aim, every_move, 1.0, payoffs.settled, payoffs.unit, MAX_WORK)
+    values, is_best = _solved(table, order, payoffs, aim, every_move)
+    is_behind = payoffs.are_wins & (values * aim < -payoffs.tie)
+    return payoffs.shown(values), _quickest(table, order, is_best, is_behind)
+
+
+def best_response(
+    table: Table, payoffs: Payoffs, is_responders: np.ndarray, is_chosen: np.ndarray, aim: int
+) -> float:
+    """The game's value if one side has this aim, and the other picks evenly among the chosen.
+
+    `is_responders` is by state.
+    """
+    aims = np.where(is_responders, aim, AVERAGE).astype(np.int8)
+    is_allowed = is_chosen | by_move(table, is_responders)
+    values, _ = _solved(table, _order(table, is_allowed), payoffs, aims, is_allowed)
+    return float(payoffs.shown(values[0]))
+
+
+def _solved(
+    table: Table,
+    order: tuple[np.ndarray, np.ndarray],
+    payoffs: Payoffs,
+    aim: np.ndarray,
+    is_allowed: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    backup = Backup(aim, is_allowed, 1.0, payoffs.settled, payoffs.unit, MAX_WORK)
     values = payoffs.start_values(table)
     for _ in range(MAX_CORRECTIONS):
         if not iterate(table, *order, backup, values):
             break
         is_best = _best_moves(table, backup, values, payoffs.tie)
         # Alone, values rise from the worst result, and so never pass the true ones.
-        false = false_values(table, aim, values, is_best, payoffs.tie) if payoffs.are_wins else []
-        if not len(false):
-            is_behind = payoffs.are_wins & (values * aim < -payoffs.tie)
-            return payoffs.shown(values), _quickest(table, order, is_best, is_behind)
+        if not payoffs.are_wins:
+            return values, is_best
+        # A side that picks at random leaves a loop as surely as one that is ahead.
+        leaning = np.where(aim == AVERAGE, np.sign(values), aim).astype(np.int8)
+        if not len(false := false_values(table, leaning, values, is_best, payoffs.tie)):
+            return values, is_best
         values[false] = 0
-    raise UnsolvableError("its values do not settle, as its games can go round in circles")
+    raise UnsolvableError(_UNSETTLED)
+
+
+def best_play_for_scores(
+    table: Table, teams: Teams, payoffs: Sequence[Payoffs]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The values as [team, state], and the best moves, where each team has its own `payoffs`.
+
+    This is policy iteration. A team picks evenly among moves that are equally good for itself.
+    """
+    if _can_go_on_for_ever(table):
+        raise UnsolvableError("its players can keep it from ending, so a mean score has no value")
+    is_best = every_move = np.ones(len(table.first_chance), bool)
+    order, size = _order(table, every_move), len(table.mover)
+    team = by_move(table, np.array(teams.of_seat)[table.mover])
+    values = np.array([each.start_values(table) for each in payoffs])
+    for _ in range(MAX_CORRECTIONS):
+        improved = np.zeros_like(is_best)
+        for number, own in enumerate(payoffs):
+            backup = Backup(np.zeros(size, np.int8), is_best, 1.0, own.settled, own.unit, MAX_WORK)
+            if not iterate(table, *order, backup, values[number]):
+                raise UnsolvableError(_UNSETTLED)
+            choosing = backup._replace(aim=np.ones(size, np.int8), is_allowed=every_move)
+            improved |= (team == number) & _best_moves(table, choosing, values[number], own.tie)
+        if np.array_equal(improved, is_best):
+            return values, is_best
+        is_best = improved
+    raise UnsolvableError(_UNSETTLED)
+
+
+def _can_go_on_for_ever(table: Table) -> bool:
+    """Whether some states each have a move that is sure to lead to another of them."""
+    is_live = table.mover != OVER
+    may_stay = is_live
+    while True:
+        stays = np.logical_and.reduceat(may_stay[table.target], table.first_outcome[:-1])
+        fewer = np.zeros_like(may_stay)
+        fewer[is_live] = np.logical_or.reduceat(stays, table.first_move[:-1][is_live])
+        if np.array_equal(fewer, may_stay):
+            return bool(fewer.any())
+        may_stay = fewer
 
 
 def _quickest(

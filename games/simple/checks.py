@@ -1,29 +1,22 @@
 """Playing a simple game at random, to find where its methods break their contract."""
 
 import copy
+import inspect
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, partial
 from numbers import Integral, Real
 from typing import Any
 
-import cloudpickle
-
 from ...common.errors import ProblemError, quoted
 from ...common.stray_chance import refuse_stray_chance
 from ..abilities import DRAW_FROM_LUCK
+from ..draws import QuickLuck
 from ..game import Game
 from .hidden_checks import refuse_kept_shuffle, refuse_telling_announcements, refuse_unshown_secrets
 from .model import Model
-from .survey import (
-    SURVEY_GAMES,
-    SURVEY_MOVES,
-    Choice,
-    QuickLuck,
-    RandomGame,
-    feature_spreads,
-    random_games,
-)
+from .plain_states import frozen
+from .survey import SURVEY_GAMES, SURVEY_MOVES, Choice, RandomGame, feature_spreads, random_games
 from .team_checks import check_declared_teams, look_for_teams
 from .view import SimpleView
 
@@ -35,6 +28,7 @@ OPTIONS, QUICK_OPTIONS = 400_000, 20_000
 """In a game with very many legal moves, fewer choices are tested: enough to offer this many."""
 _FOR_USERS = {"name", "seats", "rules", "start", "to_move", "legal_moves", "apply", "show"}
 _RESERVED = {name for name in (*vars(Game), *Game.__annotations__) if name[0] != "_"} - _FOR_USERS
+_MIXED_STATES = "Lists, dicts and sets are fine in a state, if the first state has one too."
 
 
 def _shown(value: object) -> str:
@@ -74,7 +68,13 @@ class GameTests:
             raise ProblemError(f"{game.name}'s `max_moves` must be from 1 to {MAX_MOVES:,}.")
         if not isinstance(game.game.cut_off_score, Real | None):
             raise ProblemError(f"{game.name}'s `cut_off_score` must be a number.")
+        if game.game.objective not in ("win", "score"):
+            raise ProblemError(
+                f'{game.name}\'s `objective` must be "win" or "score", not '
+                f"{quoted(game.game.objective)}. If it means something else, rename it."
+            )
         check_declared_teams(game)
+        _check_arguments(game)
         stock = (Game.__module__, f"{__package__}.")
         own = [kind for kind in type(game.game).__mro__ if not kind.__module__.startswith(stock)]
         names = {name for each in (game.game, *own) for name in vars(each)}
@@ -82,12 +82,12 @@ class GameTests:
             raise ProblemError(
                 f"{game.name} defines `{taken[0]}`, which every game has already. Rename yours."
             )
-        if game.hides != game.has_own("sample"):
+        if not game.foreign and game.has_hide != game.has_own("sample"):
             raise ProblemError(
                 f"{game.name} needs both hide(state, seat) and sample(known, seat, luck), "
                 "or neither."
             )
-        if game.hides and game.game.perfect_information:
+        if game.has_hide and game.game.perfect_information:
             raise ProblemError(f"{game.name} has both hide() and perfect_information. Remove one.")
 
     def unchanged_states(self) -> None:
@@ -95,37 +95,37 @@ class GameTests:
         luck: Any = QuickLuck(0)
         state = game.start(game.usual_seats(), luck)
         for _ in range(QUICK_CHOICES if self._is_quick else MOVES):
-            before, pickled = copy.deepcopy(state), cloudpickle.dumps(state)
             if game.to_move(state) is None:
                 state = game.start(game.usual_seats(), luck)
                 continue
-            after = game.apply(state, luck.choice(game.moves(state)), luck)
-            if cloudpickle.dumps(state) != pickled and not _is_same(before, state):
+            before = frozen(value := game.turns.unwrapped(state), keeps_order=True)
+            move, _ = luck.choice(game.moves(state)), game.scores_so_far(state)
+            after = game.apply(state, move, luck)
+            if frozen(value, keeps_order=True) != before:
                 raise ProblemError(
-                    f"apply() changed the state that it was given, from {_shown(before)} to "
-                    f"{_shown(state)}. A search plays many moves from one state, "
-                    "so build a new one."
+                    f"The state {_shown(value)} was changed in place. Only apply() may do that, "
+                    "and not to_move(), legal_moves() or scores()."
                 )
             state = after
 
     def hashable_states(self) -> None:
         for _, played in self._games:
-            for state in (
-                played.last,
-                *(choice.state for choice in played.choices[:QUICK_CHOICES]),
-            ):
-                _check_hashable("state", state)
+            for state in (played.last, *(choice.state for choice in played.choices)):
+                _check_hashable("state", state, _MIXED_STATES, by_contents=state is played.last)
 
     def turns_and_moves(self) -> None:
         for seats, (state, seat, *_) in self._choices():
             if not isinstance(seat, Integral) or seat not in range(seats):
                 raise ProblemError(
                     f"to_move() gave {quoted(seat)} for the state {_shown(state)}. It must give a "
-                    f"seat from 0 to {seats - 1}, or None once the game is over."
+                    f"seat from 0 to {seats - 1}, or None once the game is over. Where several "
+                    "choose at once, subclass ludogen.SimultaneousGame."
                 )
             for move in (moves := self._game.moves(state)):
-                _check_hashable("move", move)
-            labels = [self._game.label(state, move) for move in moves]
+                _check_hashable(
+                    "move", move, "Use a number, text, a tuple, an Enum or a frozen dataclass."
+                )
+            labels = [self._game.label(state, seat, move) for move in moves]
             if len(set(labels)) < len(labels):
                 raise ProblemError(
                     f"Two legal moves in the state {_shown(state)} have the same label, "
@@ -164,14 +164,14 @@ class GameTests:
         game = self._game
         for number, (seats, (state, mover, *_)) in enumerate(self._choices()):
             seat, moves = number % seats, game.moves(state)
-            _check_hashable("result of hide()", known := game.hide(state, seat))
+            _check_hashable("result of hide()", known := game.hide(state, seat), _MIXED_STATES)
             _check_repeats("sample", number, lambda luck: game.sample(known, seat, luck))  # noqa: B023
             guess = game.sample(known, seat, QuickLuck(number))  # pyright: ignore[reportArgumentType]
             same = {
                 "hide": game.hide(guess, seat) == known,
                 "to_move": game.to_move(guess) == mover,
                 "legal_moves": seat != mover or set(game.moves(guess)) == set(moves),
-                "show": game.game.show(guess, seat) == game.game.show(state, seat),
+                "show": game.turns.show(guess, seat) == game.turns.show(state, seat),
             }
             if seat == mover and same["legal_moves"] and not self._is_quick:
                 same["features"] = all(
@@ -195,7 +195,7 @@ class GameTests:
         for choice in _some_of([each for each in choices if each.has_shuffled]):
             refuse_kept_shuffle(game, partial(game.apply, choice.state, choice.move))
         tested = _some_of(choices)
-        shown = {str(game.game.show(each.state, each.seat)) for each in tested}
+        shown = {str(game.turns.show(each.state, each.seat)) for each in tested}
         # The stock `show` gives the whole state, and one that never changes describes no table.
         if game.has_own("show") and len(shown) > 1:
             for choice in (None, *tested[:: QUICK_STRIDE if self._is_quick else 1]):
@@ -226,25 +226,25 @@ class GameTests:
             for number, state in enumerate(states):
                 game.game.encode(SimpleView(game, state, number % seats))
             for choice, after in zip(played.choices, states[1:], strict=True):
-                game.game.announce(choice.state, choice.move, after)
+                game.turns.announce(choice.state, choice.move, after)
 
     def stages(self) -> list[list[Callable[[], None]]]:
         """The tests. Each group makes sense only once those before it have passed."""
         game = self._game
         play, meaning = [self.scores], [self.teams]
-        if game.hides:
+        if game.has_hide and game.can_sample:
             play.append(self.hidden_information)
-        elif not game.game.perfect_information:
+        if not (game.has_hide or game.game.perfect_information):
             meaning.append(self.nothing_hidden)
         if not self._is_quick:
             play += [self.games_end, self.show_and_announce]
             play += [self.features] if game.has_features else []
-        if game.hides and game.has_own("announce") and not self._is_quick:
+        if game.has_hide and game.has_own("announce") and not self._is_quick:
             meaning.append(self.secrets_unannounced)
         return [
             [self.interface],
             [self.turns_and_moves],
-            [self.unchanged_states, self.hashable_states],
+            [] if game.foreign else [self.hashable_states, self.unchanged_states],
             [self.chance_from_luck],
             play,
             meaning,
@@ -255,23 +255,30 @@ def _some_of(choices: list[Choice]) -> list[Choice]:
     return choices[:: len(choices) // QUICK_CHOICES + 1]
 
 
-def _is_same(one: Any, other: Any) -> bool:
-    """False too for values that cannot say, such as arrays."""
-    try:
-        return bool(one == other)
-    except ValueError:
-        return False
+def _check_arguments(game: Model) -> None:
+    """Those of the two methods that differ between a game of turns and a simultaneous one."""
+    seat = ["seat"] * game.is_simultaneous
+    for name, wanted in {
+        "legal_moves": ["state", *seat],
+        "features": ["state", *seat, "move"],
+    }.items():
+        signature = inspect.signature(getattr(game.game, name))
+        try:
+            is_fit = "seat" not in list(signature.bind(*wanted).arguments)[2:]
+        except TypeError:
+            is_fit = False
+        if not is_fit:
+            raise ProblemError(f"{game.name} needs {name}(self, {', '.join(wanted)}).")
 
 
-def _check_hashable(what: str, value: Any) -> None:
-    advice = "Use tuples, frozensets, a NamedTuple or a frozen dataclass."
+def _check_hashable(what: str, value: Any, advice: str, *, by_contents: bool = True) -> None:
     try:
         hash(value)
     except TypeError as error:
         raise ProblemError(
             f"The {what} {_shown(value)} is not hashable ({error}). {advice}"
         ) from None
-    if copy.deepcopy(value) not in {value}:
+    if by_contents and copy.deepcopy(value) not in {value}:
         raise ProblemError(
             f"The {what} {_shown(value)} is not hashable by its contents: a copy of it is not "
             f"equal to it. {advice}"

@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 from ...common.settings import Settings, default_rules, rules_from
 from ..luck import Luck
 from .adapter import Adapter, also_taking_views
-from .model import model_of
+from .labels import with_enums_named
+from .model import Simultaneous, model_of
 from .set_order import may_follow_set_order, with_sorted_draws
 
 
@@ -18,8 +19,8 @@ class NoRules(Settings, frozen=True):
 class SimpleGame(Adapter):
     """A game from its rules alone: `start`, `to_move`, `legal_moves`, `apply` and `scores`.
 
-    A state is any hashable value, and is never changed. All chance comes from `luck.roll`,
-    `luck.choice` and `luck.shuffled`. Seats count from 0.
+    A state is any value, such as a tuple or a dataclass of lists. All chance comes from
+    `luck.roll`, `luck.choice` and `luck.shuffled`. Seats count from 0.
     """
 
     name: ClassVar[str]
@@ -31,10 +32,12 @@ class SimpleGame(Adapter):
     """Computer players' games are cut off after this many. Between rivals, that is a tie."""
     cut_off_score: float | None = None
     """What a game with no rivals scores if it is cut off. It has to be below any final score, and
-    by default Ludogen finds such a number."""
+    by default Ludogen finds such a number. Rivals who play for their scores get 0 by default."""
     teams: Sequence[Sequence[int]] | None = None
     """The seats that win and lose together, such as `[(0, 2), (1, 3)]`. With one team, the game is
     co-operative, and is played for its score."""
+    objective: str = "win"
+    """With `"score"`, each seat plays for its mean score, as in poker, and not to win."""
     perfect_information: ClassVar[bool] = False
     """True says that all of the state lies face up, even what was shuffled."""
 
@@ -67,7 +70,10 @@ class SimpleGame(Adapter):
 
     @abstractmethod
     def apply(self, state: Any, move: Any, luck: Luck) -> Any:
-        """The next state in which someone chooses, or the end. The move is a legal one."""
+        """The next state in which someone chooses, or the end. The move is a legal one.
+
+        It may change the state that it is given, and return that.
+        """
 
     @abstractmethod
     def scores(self, state: Any) -> Sequence[float]:
@@ -81,17 +87,48 @@ class SimpleGame(Adapter):
 
     def show(self, state: Any, seat: int) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
         """The table as this seat sees it, as text."""
-        is_partial = model_of(self).hides and self.to_move(state) is not None
-        return str(self.hide(state, seat) if is_partial else state)
+        is_partial = model_of(self).has_hide and self.to_move(state) not in (None, ())
+        shown = self.hide(state, seat) if is_partial else state
+        return with_enums_named(shown, str(shown))
 
     def announce(self, state: Any, move: Any, after: Any) -> str:
         """What everyone sees happen, to follow the mover's name, such as "rolls a 4"."""
-        return "moves" if model_of(self).hides else f"chooses {model_of(self).label(state, move)}"
+        model = model_of(self)
+        if model.hides:
+            return "moves"
+        return f"chooses {model.label(state, self.to_move(state) or 0, move)}"
 
     def hide(self, state: Any, seat: int) -> Any:
-        """What this seat knows, as any hashable value. A game that has this needs `sample` too."""
+        """What this seat knows, as any value. A game that has this needs `sample` too."""
         return state
 
     def sample(self, known: Any, seat: int, luck: Luck) -> Any:
         """A whole state that agrees with what `hide` gave, with the rest drawn from `luck`."""
         return known
+
+
+class SimultaneousGame(SimpleGame, Simultaneous):
+    """A game in which seats choose at the same time. Nobody sees a choice until all have chosen.
+
+    It needs `hide` and `sample` only if something else is hidden too.
+    """
+
+    @abstractmethod
+    def to_move(self, state: Any) -> Sequence[int] | None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """The seats that choose now, such as `(0, 1)`, or None once the game is over."""
+
+    @abstractmethod
+    def legal_moves(self, state: Any, seat: int) -> Iterable[Any]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """At least one move for this seat, each a hashable value."""
+
+    @abstractmethod
+    def apply(self, state: Any, moves: dict[int, Any], luck: Luck) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """The next state, once all have chosen. `moves` has each one's choice by its seat."""
+
+    def features(self, state: Any, seat: int, move: Any) -> Mapping[str, float]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """Named numbers that describe this seat's move, for evolution."""
+        return {}
+
+    def announce(self, state: Any, moves: dict[int, Any], after: Any) -> str:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """A sentence on the round that all see. Without `hide`, they see each choice anyway."""
+        return ""

@@ -6,8 +6,10 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from ...common.errors import ProblemError, quoted
+from ..draws import QuickLuck
 from .model import Model
-from .survey import Choice, QuickLuck
+from .plain_states import Held
+from .survey import Choice
 from .view import SimpleView
 
 Step = Callable[[Any], Any]
@@ -44,7 +46,7 @@ class _OtherShuffles(QuickLuck):
 
 def refuse_kept_shuffle(game: Model, step: Step) -> None:
     """Raise ProblemError if this step leaves more of a shuffle in the state than one drawn item."""
-    if game.hides or game.game.perfect_information:
+    if game.has_hide or game.game.perfect_information:
         return
     step(luck := _OtherShuffles(0))
     if not (items := max((len(set(order)) for order in luck.orders), default=0)):
@@ -69,14 +71,14 @@ def refuse_unshown_secrets(game: Model, seats: int, choice: Choice | None) -> No
         for seed in range(OTHER_OUTCOMES if choice else OTHER_DEALS):
             luck: Any = QuickLuck(seed)
             state = game.apply(choice.state, move, luck) if choice else game.start(seats, luck)
-            if game.to_move(state) is not None:
-                outcomes[state] = move, choice and game.game.announce(choice.state, move, state)
+            if game.to_move(state) is not None and not game.turns.is_mid_round(state):
+                outcomes[state] = move, choice and game.turns.announce(choice.state, move, state)
             if not luck.is_drawn:
                 break
     for seat in range(seats):
         by_looks: dict[str, Any] = {}
         for state, (move, news) in outcomes.items():
-            own_move = move if choice and seat == choice.seat else None
+            own_move = move if choice and (seat == choice.seat or game.is_simultaneous) else None
             twin = by_looks.setdefault(repr((own_move, news, _looks(game, state, seat))), state)
             if twin is not state and _play_differently(game, state, twin):
                 raise ProblemError(
@@ -148,7 +150,7 @@ def _told_alike(
         if move in game.moves(state):
             after = game.apply(state, move, QuickLuck(seed))  # pyright: ignore[reportArgumentType]
             if game.to_move(after) is not None:
-                groups[game.hide(after, seat)][str(game.game.announce(state, move, after))].append(
+                groups[game.hide(after, seat)][str(game.turns.announce(state, move, after))].append(
                     after
                 )
     return list(groups.values())
@@ -169,6 +171,8 @@ def _pins_down_a_secret(told: dict[str, list[Any]]) -> bool:
 
 def _parts_of(value: Any, place: tuple[int, ...] = ()) -> Iterator[tuple[Any, Any]]:
     """The innermost values of a state, each with its place in it."""
+    if isinstance(value, Held):
+        value = value.key
     if is_dataclass(value):
         value = tuple(getattr(value, field.name) for field in fields(value))
     if not isinstance(value, tuple):

@@ -26,6 +26,13 @@ class OutOfMemoryError(UnsolvableError):
     """The process grew too large, which need not have been the game's doing."""
 
 
+def cannot_be_solved(game: str, reason: object) -> InputError:
+    return InputError(
+        f"{game} cannot be solved: {reason}. Everything else works without that, and the player "
+        "`search` needs no solution."
+    )
+
+
 # These leave the user's `apply`, even through its `except Exception`.
 class _Negligible(BaseException): ...
 

@@ -3,18 +3,22 @@
 import warnings
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from math import isfinite
+from math import exp, isfinite
 from typing import Any
 
 import numpy as np
 
+from ..draws import place_of
 from ..game import WINNING, AnyGame, Player
 from .model import Model, model_of
 from .view import SimpleView
 
+MIXING = "(mixing)"
+"""The gene beside the weights that says how freely a player mixes its moves."""
+
 
 def unit_for(game: Model, seats: int) -> str:
-    return "points" if len(game.teams(seats)) == 1 else WINNING
+    return "points" if game.is_for_score(seats) else WINNING
 
 
 class PolicyPlayer(Player[SimpleView, Any]):
@@ -39,6 +43,10 @@ class PolicyPlayer(Player[SimpleView, Any]):
     def move(self, view: SimpleView, rng: np.random.Generator) -> Any:
         return self.choose(view.guess, view.moves, view.seats, rng.random())
 
+    def chances(self, view: SimpleView) -> Sequence[float]:
+        best, count = self.best_moves(view.guess, view.moves, view.seats), len(view.moves)
+        return [self.slip / count + (1 - self.slip) * (n in best) / len(best) for n in range(count)]
+
 
 class RandomPlayer(PolicyPlayer):
     thread_safe = True
@@ -57,7 +65,7 @@ class WeightsPlayer(PolicyPlayer):
         super().__init__(game)
         self.weights, self.slip = _Weights(weights), slip
 
-    def best_moves(self, state: Any, moves: Sequence[Any], seats: int) -> Sequence[int]:
+    def _worths(self, state: Any, moves: Sequence[Any]) -> list[float]:
         weights, features, worths = self.weights, self._game.features, []
         for move in moves:
             worth = 0.0
@@ -66,8 +74,40 @@ class WeightsPlayer(PolicyPlayer):
             if not isfinite(worth):
                 self._game.checked_features(state, move)  # which raises, and says why
             worths.append(worth)
-        top = max(worths)
+        return worths
+
+    def best_moves(self, state: Any, moves: Sequence[Any], seats: int) -> Sequence[int]:
+        top = max(worths := self._worths(state, moves))
         return [place for place, worth in enumerate(worths) if worth == top]
+
+
+class MixingPlayer(WeightsPlayer):
+    """Draws its move by the softmax of the weighted sums, whose temperature is `mixing`."""
+
+    thread_safe = True
+
+    def __init__(self, game: AnyGame, weights: Mapping[str, float], mixing: float) -> None:
+        super().__init__(game, weights)
+        self.mixing = mixing
+
+    def _softmax(self, state: Any, moves: Sequence[Any]) -> list[float]:
+        top = max(worths := self._worths(state, moves))
+        total = sum(odds := [exp((worth - top) / self.mixing) for worth in worths])
+        return [self.slip / len(odds) + (1 - self.slip) * each / total for each in odds]
+
+    def choose(self, state: Any, moves: Sequence[Any], seats: int, toss: float) -> Any:
+        return moves[place_of(toss, self._softmax(state, moves))[0]]
+
+    def chances(self, view: SimpleView) -> Sequence[float]:
+        return self._softmax(view.guess, view.moves)
+
+
+def bred_player(game: AnyGame, genes: Mapping[str, float], slip: float = 0) -> WeightsPlayer:
+    """The player with these genes, by their labels."""
+    weights = {name: value for name, value in genes.items() if name != MIXING}
+    if mixing := genes.get(MIXING):
+        return MixingPlayer(game, weights, mixing)
+    return WeightsPlayer(game, weights, slip)
 
 
 class _Weights(dict[str, float]):

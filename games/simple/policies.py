@@ -1,13 +1,16 @@
 """A player's choices in every state of a solved game, and so its exact value."""
 
 import threading
+from statistics import fmean
 
 import numpy as np
 
 from ...common.errors import InputError
 from ..game import AnyPlayer
-from .best_play import by_move, highest_in_state
+from .best_play import best_response, by_move, highest_in_state
+from .kernels.values import MAXIMISE, MINIMISE
 from .model import Model
+from .outcomes import UnsolvableError
 from .perfect import Perfect
 from .players import RandomPlayer, WeightsPlayer, warn_of_no_weight
 from .solution import Solution
@@ -65,40 +68,77 @@ def _chosen(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
     return worths == highest_in_state(solution.table, worths)
 
 
-def _asked(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
-    table, rng = solution.table, np.random.default_rng(0)
-    untouched = rng.bit_generator.state
-    counts = np.diff(table.first_move)
-    chosen = np.repeat(counts == 1, counts)
-    for count, number in enumerate(_choices(solution)):
-        is_steady = True
-        view = SimpleView(game, solution.states[number], int(table.mover[number]))
-        if isinstance(player, WeightsPlayer):
-            places = player.best_moves(view.state, view.moves, solution.seats)
-        else:
-            game.game.check(view, move := player.move(view, rng))
-            places = [view.moves.index(move)]
-            is_steady = count >= ASKED_TWICE or player.move(view, rng) == move
-        if rng.bit_generator.state != untouched or not is_steady:
+class SteadyMoves:
+    """Asks a player for its move, and refuses one that draws on chance."""
+
+    def __init__(self, game: Model, player: AnyPlayer) -> None:
+        self._game, self._player, self._asked = game, player, 0
+        self._rng = np.random.default_rng(0)
+        self._untouched = self._rng.bit_generator.state
+
+    def place_in(self, view: SimpleView) -> int:
+        player, rng, self._asked = self._player, self._rng, self._asked + 1
+        self._game.game.check(view, move := player.move(view, rng))
+        is_steady = self._asked > ASKED_TWICE or player.move(view, rng) == move
+        if rng.bit_generator.state != self._untouched or not is_steady:
+            other_way = ", or give it the method chances(view)" * self._game.hides
             raise InputError(
                 f"{type(player).__name__} draws on chance, so it has no exact value here. "
-                "A match measures it."
+                f"Measure it in a match{other_way}."
             )
+        return view.moves.index(move)
+
+
+def _asked(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
+    table, steady = solution.table, SteadyMoves(game, player)
+    counts = np.diff(table.first_move)
+    chosen = np.repeat(counts == 1, counts)
+    for number in _choices(solution):
+        view = SimpleView(game, solution.states[number], int(table.mover[number]))
+        if isinstance(player, WeightsPlayer):
+            places = player.best_moves(view.known, view.moves, solution.seats)
+        else:
+            places = [steady.place_in(view)]
         chosen[table.first_move[number] + np.array(places)] = True
     return chosen
 
 
+def _team_of_state(solution: Solution) -> np.ndarray:
+    return np.array(solution.teams.of_seat)[solution.table.mover]
+
+
 def exact_value(game: Model, solution: Solution, player: AnyPlayer) -> float:
-    """The mean score of a team of this player, or its share of wins against perfect play.
+    """The player's mean score or share of wins against perfect play, as each team in turn.
 
     As in a match, a game is cut off after `max_moves`.
     """
-    own, table = _chosen(game, solution, player), solution.table
-    if len(solution.teams) == 1:
-        return solution.value_of(own, game.max_moves)
-    team = by_move(table, np.array(solution.teams.of_seat)[table.mover])
-    first, second = (
-        solution.value_of(np.where(team == n, own, solution.is_best), game.max_moves)
-        for n in (0, 1)
+    own, team = _chosen(game, solution, player), by_move(solution.table, _team_of_state(solution))
+    return fmean(
+        solution.value_of(np.where(team == n, own, solution.is_best), game.max_moves, n)
+        for n in range(len(solution.teams))
     )
-    return (first + 1 - second) / 2
+
+
+def exploitability(game: Model, solution: Solution, player: AnyPlayer) -> float | None:
+    """The mean of what a best response gains as each of two teams, over the player itself.
+
+    None with no rival, or if the player's games go round in circles too long to tell.
+    """
+    if len(solution.teams) != 2:
+        return None
+    own, gains = _chosen(game, solution, player), []
+    for team in (0, 1):
+        aim = MINIMISE if team and solution.team_values is None else MAXIMISE
+        is_responders = _team_of_state(solution) == team
+        try:
+            best = best_response(
+                solution.table, solution.payoffs_for(team), is_responders, own, aim
+            )
+        except UnsolvableError:
+            return None
+        # Two shares of one win add up to 1, however the player fares against itself.
+        usual = (
+            0.5 if solution.team_values is None else solution.value_of(own, game.max_moves, team)
+        )
+        gains.append(solution.for_team(best, team) - usual)
+    return max(fmean(gains), 0.0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from types import MappingProxyType
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -15,12 +16,15 @@ from ..contest import GameContest, summed_merits
 from ..game import AnyGame, AnyPlayer
 from ..playing import game_seeds, play_in_teams
 from ..results import Results
+from .equilibrium import is_far_too_large, tree_if_any
 from .greedy import Greedy
 from .matches import play_by_policy
+from .mixed_policies import policy_of
 from .model import Model, model_of
 from .perfect import Perfect
-from .players import PolicyPlayer, RandomPlayer, WeightsPlayer
+from .players import MIXING, PolicyPlayer, RandomPlayer, WeightsPlayer, bred_player
 from .policies import exact_value, feature_table
+from .sequence_form import Tree
 from .solution import Solution, solution_if_any
 from .survey import feature_spreads, survey_of
 
@@ -28,6 +32,7 @@ RIVALS_SLIP = 0.1
 """In a game with no luck, rivals make this share of their moves at random, so that games differ."""
 BASELINE_GAMES = 400
 DESCRIBED_FEATURES = 5
+MAX_MIXING = 2.0
 
 
 class WeightsProblem(FeatureProblem):
@@ -36,10 +41,10 @@ class WeightsProblem(FeatureProblem):
     exact_every = 10
     seats: int
 
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: AnyGame, seats: int) -> None:
         self.game, self.name, self.rules = game, game.name, game.rules
         self._model = model_of(game)
-        self.seats = self._model.usual_seats()
+        self.seats = seats
         self._spreads = feature_spreads(self._model, self.seats)
         if self._model.sorts:  # their names may come from a set too
             self._spreads = dict(sorted(self._spreads.items()))
@@ -53,16 +58,17 @@ class WeightsProblem(FeatureProblem):
         self.genes = Reals(list(self._spreads), np.negative(bounds), bounds)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.game,), {"genes": self.genes, "_spreads": self._spreads}
+        return type(self), (self.game, self.seats), {"genes": self.genes, "_spreads": self._spreads}
 
     def take_genes(self, stored: pl.DataFrame) -> None:
-        if set(labels := stored["label"].to_list()) == self._spreads.keys():
-            self._spreads = {label: self._spreads[label] for label in labels}
+        labels = stored["label"].to_list()
+        if set(labels) - {MIXING} == self._spreads.keys():
+            self._spreads = {label: self._spreads[label] for label in labels if label != MIXING}
             self.genes = Reals(labels, stored["low"].to_numpy(), stored["high"].to_numpy())
 
     def player(self, genome: np.ndarray, slip: float = 0) -> WeightsPlayer:
-        weights = dict(zip(self.genes.labels, np.asarray(genome).tolist(), strict=True))
-        return WeightsPlayer(self.game, weights, slip)
+        genes = dict(zip(self.genes.labels, np.asarray(genome).tolist(), strict=True))
+        return bred_player(self.game, genes, slip)
 
     @cached_property
     def _solution(self) -> Solution | None:
@@ -88,11 +94,16 @@ class WeightsProblem(FeatureProblem):
             return None
         return exact_value(self._model, self._solution, player)
 
+    def optimum(self) -> float | None:
+        return self._solution and self._solution.mean_value()
+
     def baselines(self) -> dict[str, float]:
         value = self._exact(RandomPlayer(self.game))
         return self._unsolved_baselines() if value is None else {"random": value}
 
     def _unsolved_baselines(self) -> dict[str, float]:
+        if self._model.is_for_score(self.seats):
+            return {}
         return {"greedy": 1 / len(self._model.teams(self.seats))}
 
     def describe(self, genome: np.ndarray) -> list[str]:
@@ -108,8 +119,9 @@ class WeightsProblem(FeatureProblem):
 
     def _says(self, genome: np.ndarray) -> pl.DataFrame:
         """Each feature's weight, and its share in what sets moves apart, largest first."""
-        says = np.abs(genome) * list(self._spreads.values())
-        columns = {"feature": self.genes.labels, "weight": genome, "say": says / (says.sum() or 1)}
+        names, weights = list(self._spreads), genome[: len(self._spreads)]
+        says = np.abs(weights) * list(self._spreads.values())
+        columns = {"feature": names, "weight": weights, "say": says / (says.sum() or 1)}
         return pl.DataFrame(columns).sort("say", descending=True, maintain_order=True)
 
 
@@ -131,15 +143,20 @@ class Solitaire(WeightsProblem):
         )
         return Scores.from_sums(sums, squares, trials)
 
-    def optimum(self) -> float | None:
-        return self._solution and float(self._solution.values[0])
-
     def _unsolved_baselines(self) -> dict[str, float]:
         return {"random": float(self._score([RandomPlayer(self.game)], 0, BASELINE_GAMES).mean[0])}
 
 
 class SelfPlay(WeightsProblem, GameContest):  # pyright: ignore[reportIncompatibleVariableOverride]
     """Held-out games are against perfect play where that is known, and else against greedy."""
+
+    def __init__(self, game: AnyGame, seats: int) -> None:
+        super().__init__(game, seats)
+        if self._model.is_for_score(seats):
+            self.unit = "points"
+
+    def _merit(self, results: Results, own: np.ndarray) -> np.ndarray:
+        return (results.scores if self._model.is_for_score(self.seats) else results.wins)[own]
 
     def _fixed_opponent(self) -> AnyPlayer:
         return Perfect(self.game) if self._solution else Greedy(self.game)
@@ -148,19 +165,78 @@ class SelfPlay(WeightsProblem, GameContest):  # pyright: ignore[reportIncompatib
         has_luck = survey_of(self._model, self.seats).has_luck
         return self.player(genome, slip=0 if has_luck else RIVALS_SLIP)
 
-    def optimum(self) -> float | None:
-        """Perfect play against itself, from each seat in turn."""
-        return self._solution and 0.5
-
     def describe(self, genome: np.ndarray) -> list[str]:
         graded = f"It is graded against {'perfect' if self._solution else 'greedy'} play."
         return [graded, *super().describe(genome)]
 
 
-def problem_of(game: Model) -> WeightsProblem:
+class MixedSelfPlay(SelfPlay):
+    """For games in which a player has to be unpredictable, so one more gene says how it mixes.
+
+    Where the game's histories can be listed, a champion is graded against its best response.
+    """
+
+    exact_every = 1
+    gene_defaults = MappingProxyType({MIXING: 0.0})
+
+    def __init__(self, game: AnyGame, seats: int) -> None:
+        super().__init__(game, seats)
+        weights = cast(Reals, self.genes)
+        self.genes = Reals(
+            [*weights.labels, MIXING], [*weights.low, 0], [*weights.high, MAX_MIXING]
+        )
+
+    @property
+    def _tree(self) -> Tree | None:
+        """A run from before there was that gene goes on being graded as it was."""
+        return tree_if_any(self._model, self.seats) if MIXING in self.genes.labels else None
+
+    @property
+    def can_breed_on_exact(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self._tree is not None
+
+    def score(
+        self, genomes: np.ndarray, seed: int, trials: int, opponents: np.ndarray | None = None
+    ) -> Scores:
+        if opponents is None and self._tree:
+            return Scores(np.array(list(map(self.exact, genomes))), np.zeros(len(genomes)))
+        return super().score(genomes, seed, trials, opponents)
+
+    def _exact(self, player: PolicyPlayer) -> float | None:
+        tree = self._tree
+        return tree and tree.worst_case(policy_of(self._model, tree, player))
+
+    def optimum(self) -> float | None:
+        return self._tree and self._tree.total / 2
+
+    def describe(self, genome: np.ndarray) -> list[str]:
+        graded, *weights = super().describe(genome)
+        if (value := self.exact(genome)) is not None and (optimum := self.optimum()) is not None:
+            graded = (
+                f"It is graded against a best response, who knows how it plays and gains "
+                f"{optimum - value:.3g} {self.unit} by that. This is its exploitability."
+            )
+        return [graded, *weights]
+
+    def card(self, genome: np.ndarray) -> dict[str, pl.DataFrame]:
+        if MIXING not in self.genes.labels or not genome[-1]:
+            return super().card(genome)
+        how = (
+            "For each move, add up its features times these weights. Draw a move with odds of "
+            f"exp(sum / {genome[-1]:.3g})."
+        )
+        return {how: self._says(genome).drop("say")}
+
+
+def problem_of(game: Model, seats: int | None) -> WeightsProblem:
     if not game.has_features:
+        arguments = "state, seat, move" if game.is_simultaneous else "state, move"
         raise InputError(
-            f"{game.name} needs the method features(self, state, move) to be evolved. It gives "
+            f"{game.name} needs the method features(self, {arguments}) to be evolved. It gives "
             'numbers by name, such as {"points gained": 3}, and evolution breeds their weights.'
         )
-    return (Solitaire if len(game.teams(game.usual_seats())) == 1 else SelfPlay)(game.game)
+    game.game.check_seats(seats := game.usual_seats() if seats is None else seats)
+    if len(game.teams(seats)) == 1:
+        return Solitaire(game.game, seats)
+    has_to_mix = game.is_simultaneous or (game.hides and not is_far_too_large(game, seats))
+    return (MixedSelfPlay if has_to_mix else SelfPlay)(game.game, seats)

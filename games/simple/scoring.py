@@ -23,7 +23,7 @@ def result_of(game: Model, state: Any) -> Result:
 def cut_off_scores(game: Model, seats: int) -> tuple[float, ...]:
     """A tie between rivals, and with no rivals less than any final score."""
     if len(game.teams(seats)) > 1:
-        return (0,) * seats
+        return ((game.game.cut_off_score or 0) if game.is_for_score(seats) else 0,) * seats
     if (declared := game.game.cut_off_score) is not None:
         return (declared,) * seats
     if solution := solution_if_any(game, seats):

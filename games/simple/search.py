@@ -3,7 +3,8 @@
 Each simulation draws its own chance, and its own guess at whatever is hidden. A node stands for
 what its mover knows. All those guesses agree with what the searcher knows, so another seat that
 learnt from them would come to play as if it knew that too. Such a seat learns from guesses of its
-own instead (re-determinisation).
+own instead (re-determinisation). Seats that choose at the same time each have a node of their own,
+which knows nothing of the others' choices (decoupled UCT).
 """
 
 import time
@@ -15,11 +16,12 @@ import numpy as np
 from pydantic import Field
 
 from ..abilities import Estimating
+from ..draws import QuickLuck
 from ..game import Advice, Adviser, AnyGame, best_first
 from .model import Model, model_of
 from .players import unit_for
 from .scoring import result_of
-from .survey import QuickLuck, survey_of
+from .survey import survey_of
 from .view import SimpleView
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS, MAX_SECONDS = 200, 1_000_000, 3600
@@ -33,7 +35,7 @@ PLAYTEST_SIMULATIONS, PLAYTEST_MOVES = (10, 30, 100, 300, 1000), 12_000_000
 a seed gives the same playtest on any machine."""
 
 Rewards = Sequence[float]
-"""By seat: its team's share of the win, or with no rival its score."""
+"""By seat: its team's share of the win, or its score if it plays for that."""
 
 
 class _Node:
@@ -51,16 +53,22 @@ class _Node:
         return certain[self.seat] if certain else self.totals[place] / self.visits[place]
 
 
+def _knows_the_same(game: Model, view: SimpleView, seat: int) -> bool:
+    return not game.foreign and game.hide(view.guess, seat) == view.known
+
+
 class _Tree:
     def __init__(self, game: Model, view: SimpleView, seed: int) -> None:
         self._game, self._view = game, view
-        self._has_rivals = len(game.teams(view.seats)) > 1
+        self._is_for_wins = not game.is_for_score(view.seats)
+        self._position_of = game.position_of if game.foreign else game.hide
         self._luck: Any = QuickLuck(seed)
-        self._lowest, self._highest = (0.0, 1.0) if self._has_rivals else (inf, -inf)
+        self._lowest, self._highest = (0.0, 1.0) if self._is_for_wins else (inf, -inf)
         self.root = self._new_node(view.seat or 0, view.moves)
-        self._nodes = {(self.root.seat, view.state): self.root}
+        position = view.known if game.hides else self._position_of(view.known, self.root.seat)
+        self._nodes = {(self.root.seat, position): self.root}
         self._knows_the_same = [
-            seat == view.seat or game.hide(view.guess, seat) == view.state
+            seat == view.seat or not game.has_hide or _knows_the_same(game, view, seat)
             for seat in range(view.seats)
         ]
         """By seat: whether it knows just what the searcher does."""
@@ -72,7 +80,7 @@ class _Tree:
     def simulate(self, place: int | None = None) -> None:
         """Play one game on from the root, with its move at `place` if that is given."""
         game, luck, node = self._game, self._luck, self.root
-        state = game.sample(self._view.state, node.seat, luck)
+        state = game.sample(self._view.known, node.seat, luck)
         path: dict[_Node, tuple[int, bool]] = {}
         while True:
             place = self._select(node) if place is None else place
@@ -81,7 +89,7 @@ class _Tree:
             path[node], place = (place, not (luck.is_drawn or game.hides)), None
             if (seat := game.to_move(state)) is None:
                 return self._back_up(path, self._rewards(state), is_certain=True)
-            if (known := self._nodes.get(key := (seat, game.hide(state, seat)))) is None:
+            if (known := self._nodes.get(key := (seat, self._position_of(state, seat)))) is None:
                 self._nodes[key] = self._new_node(seat, game.moves(state))
             if known is None or known in path:
                 return self._back_up(path, self._play_out(state), is_certain=False)
@@ -124,11 +132,13 @@ class _Tree:
 
     def _rewards(self, state: Any) -> Rewards:
         result = result_of(self._game, state)
-        if self._has_rivals:
+        if self._is_for_wins:
             return result.wins
+        teams = self._game.teams(len(result.scores))
+        by_team = teams.scores(result.scores)
         self._lowest = min(self._lowest, *result.scores)
         self._highest = max(self._highest, *result.scores)
-        return result.scores
+        return [by_team[team] for team in teams.of_seat]
 
     def _back_up(
         self, path: dict[_Node, tuple[int, bool]], rewards: Rewards, *, is_certain: bool
@@ -147,7 +157,7 @@ class _Tree:
         """The node's result, if its mover has a sure win or every move's result is known."""
         known = [rewards for rewards in node.certain if rewards]
         best = max(known, key=lambda rewards: rewards[node.seat])
-        is_won = self._has_rivals and best[node.seat] == 1
+        is_won = self._is_for_wins and best[node.seat] == 1
         return best if is_won or len(known) == len(node.moves) else None
 
     def best_move(self) -> Any:
@@ -172,6 +182,7 @@ class Search(Adviser[SimpleView, Any], Estimating):
         seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)] | None = None,
     ) -> None:
         self._game, self._seconds = model_of(game), seconds or inf
+        self._game.require_samples("search")
         self._simulations = simulations or (MAX_SIMULATIONS if seconds else DEFAULT_SIMULATIONS)
         self.unit = unit_for(self._game, self._game.usual_seats())
 
@@ -200,7 +211,7 @@ class Search(Adviser[SimpleView, Any], Estimating):
         return "These are estimates, from a search that plays games on at random."
 
     def noise(self, view: SimpleView) -> float:
-        is_for_score = len(self._game.teams(view.seats)) == 1
+        is_for_score = self._game.is_for_score(view.seats)
         spread = survey_of(self._game, view.seats).score_spread if is_for_score else 0.5
         return STANDARD_ERRORS * spread * sqrt(2 / self._rounds(view))
 

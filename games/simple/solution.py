@@ -17,12 +17,19 @@ from .. import cache
 from ..origin import origin_of
 from ..teams import Teams
 from . import enumeration
-from .best_play import best_play, payoffs_of, value_of
+from .best_play import (
+    Payoffs,
+    best_play,
+    best_play_for_scores,
+    payoffs_of,
+    rivals_payoffs,
+    value_of,
+)
 from .enumeration import is_far_too_large, list_states
 from .kernels.blocks import blocks_of
 from .kernels.table import OVER, Table
 from .model import Model
-from .outcomes import OutOfMemoryError, UnsolvableError
+from .outcomes import OutOfMemoryError, UnsolvableError, cannot_be_solved
 from .playouts import agrees_with_rules
 from .survey import survey_of
 from .team_checks import refuse_undeclared_teams
@@ -34,13 +41,17 @@ CUT_OFF_SHARE = 1e-3
 
 
 class Solution:
-    """Values are one team's mean score, or with two teams the first one's share of wins."""
+    """Values are one team's mean score, or with two teams the first one's share of wins.
+
+    Where rivals play for their scores, they are the first team's, and `team_values` has them all.
+    """
 
     def __init__(self, tables: cache.Tables, teams: Teams, states: list[Any] | None) -> None:
         self.table = Table(*(tables[name] for name in Table._fields))
         self.values, self.is_best = tables["values"], tables["is_best"]
         self.teams, self.seats = teams, teams.seats
         self.payoffs = payoffs_of(self.table, teams, float(tables["cut_off_score"]))
+        self.team_values = tables.get("team_values")
         self._pickled_states = tables["states"]
         self.features: dict[tuple[str, ...], np.ndarray] = {}
         """The features of every move, once a player has needed them, by their names."""
@@ -66,14 +77,33 @@ class Solution:
             raise InputError("No game under these rules reaches that state.")
         return range(*self.table.first_move[number : number + 2].tolist())
 
-    def move_value(self, move: int) -> float:
+    def payoffs_for(self, team: int) -> Payoffs:
+        """What a team plays for. Of two that play to win, the second minimises the first's."""
+        if self.team_values is None:
+            return self.payoffs
+        return rivals_payoffs(self.table, self.teams)[team]
+
+    def move_value(self, move: int, team: int) -> float:
         table = self.table
         targets = table.target[table.first_outcome[move] : table.first_outcome[move + 1]]
         chances = table.chance[table.first_chance[move] :][: len(targets)]
-        return float(chances @ self.values[targets])
+        values = self.values if self.team_values is None else self.team_values[team]
+        return self.for_team(float(chances @ values[targets]), team)
 
-    def value_of(self, is_chosen: np.ndarray, max_moves: int) -> float:
-        return value_of(self.table, self.payoffs, is_chosen, max_moves)
+    def value_of(self, is_chosen: np.ndarray, max_moves: int, team: int = 0) -> float:
+        return self.for_team(
+            value_of(self.table, self.payoffs_for(team), is_chosen, max_moves), team
+        )
+
+    def for_team(self, value: float, team: int) -> float:
+        """A value of `payoffs_for` the team, as its own share of wins or its own score."""
+        return 1 - value if team and self.team_values is None else value
+
+    def mean_value(self) -> float:
+        """What perfect play is worth against itself, over all the teams."""
+        if self.team_values is not None:
+            return float(self.team_values[:, 0].mean())
+        return float(self.values[0]) if len(self.teams) == 1 else 0.5
 
 
 class _Refusal(NamedTuple):
@@ -93,9 +123,12 @@ def _tables(game: Model, table: Table) -> cache.Tables:
     if cut_off is None:
         cut_off = lowest - max(CUT_OFF_SHARE * abs(lowest), 1)
     teams = game.teams(table.scores.shape[1])
+    found = table._asdict() | {"cut_off_score": np.array(cut_off, float)}
+    if len(teams) > 1 and game.is_for_score(teams.seats):
+        by_team, is_best = best_play_for_scores(table, teams, rivals_payoffs(table, teams))
+        return found | {"values": by_team[0], "team_values": by_team, "is_best": is_best}
     values, is_best = best_play(table, teams, payoffs_of(table, teams, cut_off))
-    found = {"values": values, "is_best": is_best, "cut_off_score": np.array(cut_off, float)}
-    return table._asdict() | found
+    return found | {"values": values, "is_best": is_best}
 
 
 def _solve(game: Model, seats: int) -> Solution | _Refusal:
@@ -225,10 +258,7 @@ def solution_of(game: Model, seats: int) -> Solution:
         return found
     if not found.is_lasting:
         _remember((game, seats), None)
-    raise InputError(
-        f"{game.name} cannot be solved: {found.reason}. Everything else works without that, and "
-        "the player `search` needs no solution."
-    )
+    raise cannot_be_solved(game.name, found.reason)
 
 
 def solution_if_any(game: Model, seats: int) -> Solution | None:

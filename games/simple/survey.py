@@ -1,14 +1,13 @@
 """What some random games show of a simple game: its length, its luck and its features."""
 
 import hashlib
-import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import sqrt
 from statistics import fmean, pstdev
 from typing import Any, NamedTuple
 
-from ..draws import Draws, place_of
+from ..draws import QuickLuck
 from .model import Model
 
 # The arena's stored games open only while the survey's games stay the same: see `behaviour_of`.
@@ -17,28 +16,6 @@ FEATURE_GAMES, FEATURE_MOVES = 1000, 10_000
 FEWEST_GAMES = 5
 MAX_FEATURE_ROWS = 2_000_000
 """In a game with very many legal moves, this many of them are enough to measure its features."""
-
-
-class QuickLuck(Draws):
-    """Luck for games that nobody replays, such as those in a search."""
-
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed).random
-        self.is_drawn = False
-        """Set by every draw."""
-        self.has_shuffled = False
-
-    def shuffled(self, items: Iterable[Any]) -> tuple[Any, ...]:
-        self.has_shuffled = True
-        return super().shuffled(items)
-
-    def _pick(self, count: int) -> int:
-        self.is_drawn = True
-        return int(self.random() * count)
-
-    def _pick_by(self, chances: Sequence[float]) -> int:
-        self.is_drawn = True
-        return place_of(self.random(), chances)[0]
 
 
 class Choice(NamedTuple):

@@ -9,7 +9,7 @@ WITH RECURSIVE
     cost AS (
         SELECT run, sum(trials) AS trials, sum(seconds) AS seconds FROM generations GROUP BY run
     ),
-    tasks AS (SELECT run, sweep, unit, concat_ws(' ', unit, problem, rule_settings) AS task FROM runs),
+    tasks AS (SELECT run, sweep, unit, concat_ws(' ', unit, problem, rule_settings, seats) AS task FROM runs),
     swept AS (SELECT DISTINCT sweep, unit, task FROM tasks),
     linked(task, other) AS (
         SELECT task, task FROM swept
@@ -23,7 +23,7 @@ WITH RECURSIVE
             *,
             concat_ws(
                 ' ', problem, workflow, sweep, coalesce(variant, recipe_settings || rule_settings),
-                workflow_nodes, branched_from || nullif(branched_at, 0)
+                workflow_nodes, runs.seats, branched_from || nullif(branched_at, 0)
             ) AS setup
         FROM champions JOIN runs USING (run) JOIN contests USING (run)
     ),

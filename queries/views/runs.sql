@@ -4,5 +4,6 @@ SELECT
     recipe_settings::JSON AS recipe_settings,
     rule_settings::JSON AS rule_settings,
     started, workflow, branched_from, branched_at,
-    workflow_nodes::JSON AS workflow_nodes
+    workflow_nodes::JSON AS workflow_nodes,
+    seats
 FROM stored.runs;

@@ -106,7 +106,7 @@ export const piece = (name) => (name.length === 1 ? die(name) : card(name));
 // `row` gives what stands beside each value. With `choose`, the rows are buttons.
 export function ranking({ unit, note, moves }, row, choose, chosen) {
   const item = (rated, place) => {
-    const words = [h("b", {}, worth(rated.value, unit)), h("span", {}, row(rated))];
+    const words = [h("b", {}, worth(rated.value, unit)), h("span", {}, row(rated), rated.chance != null && h("small", {}, ` · play it ${Math.round(100 * rated.chance)}% of the time`))];
     return h("li", {}, choose ? button(`hint${place}`, words, () => choose(rated), { "aria-pressed": chosen && rated === chosen }) : h("div", {}, words));
   };
   return [h("ol.ranking", {}, moves.map(item)), h("p.aside", {}, `By ${unit}. ${note ?? "These are exact."}`)];

@@ -1,13 +1,14 @@
 """The arena, started with a user's games."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import PIG, ROOT, SIZES, WHIST, look
+from support import GOOFSPIEL, PIG, ROOT, SIZES, WHIST, look
 
 import ludogen
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory, start_arena):
     with start_arena(
-        tmp_path_factory.mktemp("own"), PIG, WHIST, ROOT / "tests/small_games.py"
+        tmp_path_factory.mktemp("own"), PIG, WHIST, GOOFSPIEL, ROOT / "tests/small_games.py"
     ) as client:
         yield client
 
@@ -99,3 +100,46 @@ def test_it_is_played_to_its_end_in_a_browser(game, size, page, arena):
         page.wait_for_selector(f".table:not([data-ply='{ply}'])")
     assert ("score of" if game == "shut-the-box" else "win") in page.inner_text(".status")
     look(page, f"{game}-over")
+
+
+def test_no_answer_holds_a_simultaneous_choice_early(arena):
+    """All that the other seat or a watcher can ask for is the same, whichever card was chosen."""
+    answers = {}
+    while not any(len(by_bid) == 2 for by_bid in answers.values()):  # until two deals are alike
+        path, tokens = seated(arena, "goofspiel")
+        by_bid = answers.setdefault(str(arena.get(path, headers=tokens[0]).json()["view"]), {})
+        bid = "4" if by_bid else "1"
+        arena.post(
+            f"{path}/moves", json={"ply": 0, "move": {"label": bid}}, headers=tokens[1]
+        ).raise_for_status()
+        asked = [(route, token) for route in ("", "/history") for token in (tokens[0], {})]
+        replies = [arena.get(path + route, headers=token) for route, token in asked]
+        replies.append(arena.get(f"{path}/hint", headers=tokens[0]))
+        texts = [each.raise_for_status().text.replace(path[6:], "") for each in replies]
+        by_bid[bid] = [re.sub(r"\d{4}-\d\d-\d\dT[\d:.+Z]+", "", text) for text in texts]
+    assert by_bid["1"] == by_bid["4"]
+
+
+def test_two_people_choose_at_once_in_a_browser(page, arena):
+    made = arena.post("games", json={"game": "goofspiel", "seats": [{}, {}]}).json()
+    friend = page.context.browser.new_page(viewport=SIZES["phone"])
+    people, heard = [page, friend], []
+    page.on("response", lambda response: "/api/games/" in response.url and heard.append(response))
+    for person, token in zip(people, made["tokens"], strict=True):
+        person.add_init_script('localStorage.setItem("pace", 0.02)')
+        person.goto(f"{arena.url}/#/game/{made['id']}/{token}")
+    for number, bids in enumerate([("2", "4"), ("4", "3"), ("1", "2"), ("3", "1")]):
+        for person in people:
+            person.wait_for_selector(f"[data-turn=yours][data-ply='{2 * number}']")
+        friend.locator(".moves button", has_text=bids[1]).click()
+        page.wait_for_selector(f"[data-turn=yours][data-ply='{2 * number + 1}']")
+        assert not any(f"chooses {bids[1]}" in each.text() for each in heard if number == 0)
+        expect(page.locator(".table")).to_contain_text("has chosen")
+        if number == 0:
+            look(friend, "simultaneous-waiting")
+        page.locator(".moves button", has_text=bids[0]).click()
+        expect(page.locator(".table")).to_contain_text(f"chooses {bids[1]}")
+    for person in people:
+        person.wait_for_selector(".review", timeout=120_000)
+    look(friend, "simultaneous-over")
+    friend.close()

@@ -34,14 +34,16 @@ def test_the_examples_pass(game, cli):
 @pytest.mark.parametrize(
     ("edits", "words"),
     [
-        ({"return (0, 0)": "return [0, 0]"}, "not hashable"),
+        ({"return (0, 0)": "return [0, 0]", "return (1 - state[0],": "(0,"}, "returned nothing"),
         (
             {
                 "return (0, 0)": "return [0, 0]",
-                "return (1 - state[0],": "state[1] += 1; return list(state) or (",
+                "return [1, 2]": "state[1] += 1; return [1, 2]",
+                "return (1 - state[0],": "return [1 - state[0], state[1] + move] or (",
             },
-            "changed the state",
+            "changed in place",
         ),
+        ({'"race"': '"race"; objective = "points"'}, "objective"),
         ({"luck.roll(3)": "random.randint(1, 3)"}, "Draw all chance from luck"),
         ({"[1, 2]": "[1, 2] if state[1] < 6 else []"}, "legal_moves() gives none"),
         ({"state[1] >= 12": "False"}, "did not end"),

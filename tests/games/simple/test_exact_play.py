@@ -100,12 +100,13 @@ def test_a_files_solution_is_kept_until_the_file_is_edited(tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("words", "reason"),
     [
-        ([WHIST], "hides information"),
+        ([WHIST], "over 500,000 histories"),
         ([CANT_STOP, "--seats", 3], "one seat or two"),
         pytest.param([CANT_STOP], "well over 2,000,000 states", marks=pytest.mark.slow),
         (["cribbage"], "hides information"),
-        (["openspiel:kuhn_poker"], "hides information"),
-        (["openspiel:matrix_rps"], "do not take turns"),
+        (["openspiel:matching_pennies_3p"], "two seats"),
+        (["openspiel:matrix_pd"], "from 2 to 10"),
+        (["openspiel:mfg_garnet"], "a crowd"),
         (["openspiel:conect_four"], "Did you mean connect_four"),
     ],
 )
