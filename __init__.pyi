@@ -21,6 +21,8 @@ from .flows.evolve.outcome import Champion as Champion
 from .flows.evolve.outcome import Outcome as Outcome
 from .flows.evolve.workflow import Workflow as Workflow
 from .flows.evolve.workflow_files import write_workflow as write_workflow
+from .flows.explain import Explained as Explained
+from .flows.explain import explain as explain
 from .flows.match.flow import match as match
 from .flows.playtest.flow import playtest as playtest
 from .flows.searches.cma import CmaWorkflow as CmaWorkflow

@@ -24,6 +24,8 @@ from .sweep.request import SweepRequest
 from .sweep_resuming import with_stored_options
 from .tournament.flow import JOB as TOURNAMENT
 from .tournament.request import TournamentRequest
+from .train.flow import JOB as TRAIN
+from .train.request import TrainRequest
 
 
 def _flow_run_name() -> str | None:
@@ -69,6 +71,14 @@ def playtest(request: PlaytestRequest, _: Serving) -> str:
     plan = PLAYTEST.plan(replace(request, run=name))
     result = run_in_this_flow(PLAYTEST, plan)
     return "\n".join([f"Playtest {result.run}, by {result.player}: {result.page}", *result.notes])
+
+
+@flow(persist_result=False, retries=0)
+@launch_form(TrainRequest)
+def train(request: TrainRequest, _: Serving) -> str:
+    plan = TRAIN.plan(replace(request, run=request.run or _flow_run_name()))
+    trained = run_in_this_flow(TRAIN, plan)
+    return f"{trained.player} has {trained.value:.4g} {trained.unit} in its exam."
 
 
 FLOWS = [each for each in list(vars().values()) if isinstance(each, Flow)]

@@ -22,6 +22,7 @@ from .results import Results
 from .teams import Teams, teams_at
 
 if TYPE_CHECKING:  # it would import Numba, which commands that only read a run do not need
+    from .learning.trainer import Trainer
     from .luck import Luck
 
 DRAW_FROM_LUCK = "Draw all chance from luck.roll, luck.choice or luck.shuffled."
@@ -170,6 +171,10 @@ class Solving(Ability):
             f"{self._game.name} cannot be solved here: it is too large, or hides information."
         )
 
+    def is_solved(self, seats: int) -> bool:
+        """Whether `solve` has an answer. Finding that out may mean solving the game."""
+        return False
+
     def exact_value(self, player: AnyPlayer, seats: int) -> float:
         """In a game that `solve` can solve: the player's expected score alone, or its share of wins
         against perfect play, from each seat in turn.
@@ -220,6 +225,10 @@ class StoredPlayers(Ability):
         """The player in a table: a net's weights, or the game's own kind of strategy."""
         raise InputError(f"{source} does not hold the genes of a {self._game.name} player.")
 
+    def player_from_lines(self, values: Mapping[str, Any], source: str) -> AnyPlayer:
+        """The player in a TOML file of plain lines."""
+        raise InputError(f"Only a SimpleGame is played by lines, and {source} is no other player.")
+
     def check_player(self, player: AnyPlayer) -> None:
         """Raise InputError if a player that was bred under other rules cannot play these."""
 
@@ -240,7 +249,7 @@ class FeatureProblem(Problem):
 
 
 class Breeding(Ability):
-    """Evolving players from the game's rules alone."""
+    """Evolving and training players from the game's rules alone."""
 
     has_problem: ClassVar[bool] = False
 
@@ -250,6 +259,10 @@ class Breeding(Ability):
             f"{self._game.name} is no SimpleGame, so it cannot be evolved as it is. Write a "
             "ludogen.Problem for it, in the same file, with the method player(self, genome)."
         )
+
+    def trainer(self, settings: Mapping[str, Any], seats: int) -> "Trainer":
+        """What teaches a net this game by self-play."""
+        raise InputError(f"{self._game.name} is no SimpleGame, so no net can learn it as it is.")
 
     def weights_player(self, weights: Mapping[str, float]) -> AnyPlayer:
         """A player of that problem, from its genes by their labels."""

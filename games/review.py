@@ -60,13 +60,15 @@ class Review:
     """Costliest first."""
 
 
-def review(game: AnyGame, moves: Iterable[tuple[Any, Any]]) -> Review:
-    """A review of one seat's (view, move) pairs."""
+def review(
+    game: AnyGame, moves: Iterable[tuple[Any, Any]], adviser: Adviser[Any, Any] | None = None
+) -> Review:
+    """A review of one seat's (view, move) pairs, by default by the game's own adviser."""
     choices, mistakes = 0, []
     for number, (view, move) in enumerate(moves, 1):
         if len(view.legal_moves()) < 2:
             continue
-        adviser = Solving.of(game).adviser_for(len(view.scores))
+        adviser = adviser or Solving.of(game).adviser_for(len(view.scores))
         advice = ranked(adviser, view)
         best, negligible = advice[0], _negligible(adviser, view, advice[0].value)
         costs = {

@@ -1,6 +1,7 @@
 """Turning a player's name into a player. Every command names players this way:
 
-a built-in, `run:NAME`, `run:NAME:PLAYER_ID`, `run:NAME@GENERATION`, a table's file, `file.py:Name`.
+a built-in, `run:NAME`, `run:NAME:PLAYER_ID`, `run:NAME@GENERATION`, a file of genes, of a net or of
+lines, or `file.py:Name`.
 """
 
 import inspect
@@ -15,10 +16,10 @@ from typing import Any
 from ..common import user_code
 from ..common.dependencies import Dependencies, known_code
 from ..common.errors import InputError, quoted
-from ..common.settings import declared_rules
+from ..common.settings import declared_rules, read_toml
 from ..common.stray_chance import refuse_stray_chance
 from ..common.table_files import TABLE_FILES, read_table
-from ..common.text import as_name
+from ..common.text import as_name, as_path
 from ..evolution.problem import Problem
 from ..games.abilities import Breeding, Recording, Solving, StoredPlayers
 from ..games.catalog import (
@@ -38,6 +39,7 @@ from ..store.run_problem import builtin_problem
 from .gene_table import GENE_HEADINGS, holds_genes, player_from_genes
 
 Runs = str | Path | None
+LINES_FILE = ".toml"
 
 HEADINGS = (*GENE_HEADINGS, "dice", "from_total", "keep", "action")
 """The columns of exported genes and strategies, by which a table's header is found."""
@@ -53,7 +55,11 @@ def is_stored(name: object) -> bool:
 
 
 def names_a_file(name: str) -> bool:
-    return user_code.is_code(name) or Path(name.strip()).suffix.lower() in TABLE_FILES
+    return user_code.is_code(name) or _suffix(name) in (*TABLE_FILES, LINES_FILE)
+
+
+def _suffix(name: str) -> str:
+    return Path(name.strip()).suffix.lower()
 
 
 def fingerprint_of(name: str, runs: Runs) -> str | None:
@@ -64,6 +70,8 @@ def fingerprint_of(name: str, runs: Runs) -> str | None:
         return None
     if user_code.is_code(name):
         return user_code.fingerprint(name)
+    if _suffix(name) == LINES_FILE:
+        return sha256(repr(read_toml(as_path(name.strip()))).encode()).hexdigest()
     return sha256(read_table(Path(name.strip()), HEADINGS).write_json().encode()).hexdigest()
 
 
@@ -160,6 +168,8 @@ def load_player(game: GameLike, name: str | AnyPlayer, *, runs: Runs = None) -> 
         return player
     if user_code.is_code(name):
         return _with_no_stray_chance(_from_code(name))
+    if _suffix(name) == LINES_FILE:
+        return StoredPlayers.of(game).player_from_lines(read_toml(as_path(name)), name)
     if names_a_file(name):
         table = read_table(Path(name), HEADINGS)
         if holds_genes(table):
@@ -175,7 +185,7 @@ def _with_no_stray_chance(player: AnyPlayer) -> AnyPlayer:
 
 def _from_run(game: AnyGame, run: Run, number: int) -> AnyPlayer:
     source, manifest = f"Run {run.name}", run.manifest
-    if manifest.game == game.name:
+    if manifest.game == game.name and manifest.kind != "training":
         weights = zip(run.table("genes")["label"], run.genome(number).tolist(), strict=True)
         return Breeding.of(game).weights_player(dict(weights))
     if game_of_run(manifest) is None and game.name not in GAMES:

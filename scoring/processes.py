@@ -12,20 +12,24 @@ from ..common import user_code
 from ..common.children import Child, ChildDiedError
 from ..common.errors import LudogenError
 from ..common.user_code import CodeFile
-from ..evolution.problem import Problem
 from .workers import Threads, Waiting
 
 Result = TypeVar("Result")
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+"""There is a process for each core already, so NumPy's own threads would only get in the way."""
 
 
 class Processes:
-    """Each call's first argument is the problem, of which every process holds its own copy."""
+    """Each call's first argument is the problem or the game, of which every process has a copy."""
 
-    def __init__(self, problem: Problem, file: CodeFile | None, count: int) -> None:
+    def __init__(self, problem: object, file: CodeFile | None, count: int) -> None:
         # A process that runs the user's file itself can use what cannot be pickled by value, such
         # as a function under `functools.cache`.
         pickled = cloudpickle.dumps(problem) if file else user_code.pickled_by_value(problem)
-        self._children, self._threads = [Child() for _ in range(count)], Threads(count)
+        self._children, self._threads = (
+            [Child(environment=ONE_THREAD) for _ in range(count)],
+            Threads(count),
+        )
         self._idle = SimpleQueue[Child]()
         for child in self._children:
             received = child.submit(_receive, file, pickled)
@@ -76,7 +80,7 @@ def _receive(file: CodeFile | None, pickled: bytes) -> None:
 
 
 @cache
-def _problem() -> Problem:
+def _problem() -> object:
     file = _given["file"]
     if file and user_code.fingerprint(file.reference) != file.fingerprint:  # which also runs it
         raise LudogenError("its file has changed since the run began")

@@ -269,12 +269,18 @@ class Run:
         return bool(players["parent_a"].count() or founders.any())
 
     def round(self, number: int | None = None) -> int:
-        """In a training run: the given round, checked, or else the one with the best evaluation."""
+        """In a training run: the given round, checked, or else the one that plays.
+
+        That is the one with the best evaluation. A simple game's is the last, as its exams are too
+        short to choose by.
+        """
         if not 0 <= (number or 0) < self.length():
             raise InputError(
                 f"Run {self.name} has finished {self.length()} rounds, counted from 0."
             )
-        return self.history("training")["value"].arg_max() or 0 if number is None else number
+        if number is not None or self.manifest.game:
+            return self.length() - 1 if number is None else number
+        return self.history("training")["value"].arg_max() or 0
 
     def weights(self, number: int) -> pl.DataFrame:
         return self.read("weights", number, key="round").drop("round")

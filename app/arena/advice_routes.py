@@ -1,27 +1,31 @@
 """The adviser's routes, for games at a real table. Each docstring is its route's description."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from ...games import cribbage, kingdomino
-from ...games.abilities import Recording, Solving
+from ...games.abilities import Recording
 from ...games.cribbage.master import ESTIMATES
 from ...games.farkle.loaded_dice import named_dice
 from ...games.farkle.positions import position
 from ...games.game import AnyGame
 from ...games.kingdomino import advice as kingdomino_advice
 from ...games.review import ranking
+from ...players.advisers import strongest_adviser
 from . import models
 from .replies import manager_of, reply
 
 advice = APIRouter(prefix="/advice")
 
 
-def ranking_document(game: AnyGame, state: Any, view: Any) -> dict[str, Any]:
+def ranking_document(
+    game: AnyGame, state: Any, view: Any, runs: Path | None = None
+) -> dict[str, Any]:
     """The adviser's values for the legal moves, as a `models.Ranking`."""
-    ranked = ranking(Solving.of(game).adviser_for(len(view.scores)), view)
+    ranked = ranking(strongest_adviser(game, len(view.scores), runs), view)
     moves = [
         {
             "move": Recording.of(game).encoded_move(state, each.move),

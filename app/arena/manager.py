@@ -20,6 +20,7 @@ from ...common.errors import InputError, LudogenError, ProblemError
 from ...common.user_code import blaming_user_code
 from ...games.abilities import Recording, Solving, prepare_player
 from ...games.game import AnyGame
+from ...players.advisers import strongest_adviser
 from .catalogue import Catalogue, pin, player_of
 from .database import Database, Record
 from .models import NewGame, RefusedError, SeatRequest
@@ -64,7 +65,7 @@ class GameManager:
                     "The arena is busy solving other rules. Try again shortly.",
                 )
             self._advisers[key] = asyncio.ensure_future(
-                self.run_in_thread(Solving.of(game).adviser_for, seats)
+                self.run_in_thread(strongest_adviser, game, seats, self.runs)
             )
         try:
             await asyncio.shield(self._advisers[key])

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
-from ...games.abilities import Recording, Solving
+from ...games.abilities import Recording
 from ...games.review import review
+from ...players.advisers import strongest_adviser
 from . import models
 from .advice_routes import advice, ranking_document
 from .catalogue import standings
@@ -162,7 +163,7 @@ async def hint(request: Request, game_id: GameId) -> Response:
     table, seat = await _seated(request, game_id)
     table.check_turn(seat)
     game, state = table.game, table.state_for(seat)
-    job = partial(ranking_document, game, state, game.view(state, seat))
+    job = partial(ranking_document, game, state, game.view(state, seat), manager_of(request).runs)
     return reply(await manager_of(request).advise(game, job, len(table.record.seats)))
 
 
@@ -184,7 +185,8 @@ async def review_game(request: Request, game_id: GameId) -> Response:
     choices = [(game.view(entry.before, seat), entry.move) for entry in own]
 
     def job() -> dict[str, Any]:
-        adviser, reviewed = Solving.of(game).adviser_for(seats), review(game, choices)
+        adviser = strongest_adviser(game, seats, manager_of(request).runs)
+        reviewed = review(game, choices, adviser)
         mistakes = [
             {
                 "situation": game.situation(each.view),

@@ -285,7 +285,7 @@ def card(
 
 
 @farkle.command
-@takes(TrainRequest, leave_out=["game"])
+@takes(TrainRequest, leave_out=["game", "seats"])
 def train(
     request: TrainRequest,
     *,
@@ -316,7 +316,7 @@ def train(
     if not 1 <= (games := games or 0) <= MAX_GAMES:
         raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games:,}.")
     settings = dict(request.settings or {}) | ({"reward": reward} if reward else {})
-    trained = train_and_plot("farkle", replace(request, settings=settings), direct)
+    trained = train_and_plot(replace(request, game="farkle", settings=settings), direct)
     game, folder = game_for("farkle", None, [trained.player], runs), trained.folder
     players = {name: load_player(game, name, runs=runs) for name in (trained.player, against)}
     with blaming_user_code():

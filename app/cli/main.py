@@ -17,6 +17,7 @@ from ...common.notices import LOGGER
 from .arena import arena
 from .cribbage import cribbage
 from .evolve import check, evolve
+from .explain import explain
 from .farkle import farkle
 from .kingdomino import kingdomino
 from .lab import lab
@@ -31,6 +32,7 @@ from .solve import solve
 from .store import export, report
 from .sweep import sweep
 from .tournament import tournament
+from .train import train
 from .workflow import workflow
 
 EXIT_ERROR = 2
@@ -47,6 +49,7 @@ app = App(
 )
 COMMANDS = (
     evolve,
+    train,
     sweep,
     serve,
     lab,
@@ -60,6 +63,7 @@ COMMANDS = (
     tournament,
     arena,
     solve,
+    explain,
     playtest,
     check,
 )

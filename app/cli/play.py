@@ -54,4 +54,4 @@ def play(
         for other in others:
             prepare_player(other, len(others) + 1)
         names = labels_of([*against[:place], name, *against[place:]])
-        play_out(chosen_game, others, seat=place, names=names, seed=seed)
+        play_out(chosen_game, others, seat=place, names=names, seed=seed, runs=request.runs)

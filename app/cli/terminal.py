@@ -1,26 +1,33 @@
 """A person's game in the terminal."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from ...common.errors import InputError
 from ...common.text import plain
-from ...games.abilities import Refereeing, Solving, teams_of
-from ...games.game import AnyGame, AnyPlayer, Event, Player
+from ...games.abilities import Refereeing, teams_of
+from ...games.game import Adviser, AnyGame, AnyPlayer, Event, Player
 from ...games.luck import Luck
 from ...games.playing import steps
 from ...games.results import Result
 from ...games.review import ranked, review, show_value
 from ...games.teams import Teams
+from ...players.advisers import strongest_adviser
+from ...players.loading import Runs
 from .output import out
 
 MAX_LISTED = 20
 MAX_HINTS = 5
 MAX_LINE = 1000
 BYTE_ORDER_MARK = "\ufeff"
+
+
+_GetAdviser = Callable[[], Adviser[Any, Any]]
+"""It may have to solve the game, so it is not asked for until it is needed."""
 
 
 class _QuitError(Exception):
@@ -30,8 +37,8 @@ class _QuitError(Exception):
 class _Person(Player[Any, Any]):
     """A player that asks for each move on standard input."""
 
-    def __init__(self, game: AnyGame, names: Sequence[str]) -> None:
-        self._game, self._names = game, names
+    def __init__(self, game: AnyGame, names: Sequence[str], adviser: _GetAdviser) -> None:
+        self._game, self._names, self._adviser = game, names, adviser
 
     def move(self, view: Any, rng: np.random.Generator) -> Any:
         game = self._game
@@ -70,7 +77,7 @@ class _Person(Player[Any, Any]):
             out.print(f"      and {len(menu) - most} more: type `list`")
 
     def _print_hint(self, view: Any, menu: dict[int, Any]) -> None:
-        adviser = Solving.of(self._game).adviser_for(len(self._names))
+        adviser = self._adviser()
         numbers = {move: number for number, move in menu.items()}
         out.print(f"Best first, by {adviser.unit}. {adviser.caveat(view) or ''}")
         for advice in ranked(adviser, view)[:MAX_HINTS]:
@@ -93,10 +100,16 @@ def _print_events(events: Iterable[Event], names: Sequence[str]) -> None:
 
 
 def play_out(
-    game: AnyGame, others: Sequence[AnyPlayer], seat: int, names: Sequence[str], seed: int
+    game: AnyGame,
+    others: Sequence[AnyPlayer],
+    seat: int,
+    names: Sequence[str],
+    seed: int,
+    runs: Runs,
 ) -> None:
     """Play one game with the person in `seat`, and then review their choices."""
-    players = [*others[:seat], _Person(game, names), *others[seat:]]
+    adviser = cache(partial(strongest_adviser, game, len(names), runs))
+    players = [*others[:seat], _Person(game, names, adviser), *others[seat:]]
     luck = Luck(seed)
     choices = []
     state = Refereeing.of(game).start(len(players), luck)
@@ -113,7 +126,7 @@ def play_out(
     except _QuitError:
         out.print("\nYou left the game.")
     if choices:
-        _print_review(game, choices, len(players))
+        _print_review(game, choices, adviser())
 
 
 def _verdict(result: Result, teams: Teams, names: Sequence[str]) -> str:
@@ -124,8 +137,10 @@ def _verdict(result: Result, teams: Teams, names: Sequence[str]) -> str:
     return f"{who} win{ending}." if max(result.wins) == 1 else f"{who} tie."
 
 
-def _print_review(game: AnyGame, choices: Sequence[tuple[Any, Any]], seats: int) -> None:
-    reviewed, adviser = review(game, choices), Solving.of(game).adviser_for(seats)
+def _print_review(
+    game: AnyGame, choices: Sequence[tuple[Any, Any]], adviser: Adviser[Any, Any]
+) -> None:
+    reviewed = review(game, choices, adviser)
     mistakes, count = reviewed.mistakes, reviewed.choices
     if not count:
         out.print("\nReview: none of your moves was a real choice.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...common.errors import InputError, quoted
+from ...common.notices import notify
 from ...common.numbers import read_whole
 from ...common.settings import with_plain_keys
 from ...common.user_code import blaming_user_code
@@ -19,6 +20,7 @@ from ...games.origin import origin_of
 from ...games.own_games import with_rules
 from ...games.playing import game_seeds
 from ...games.playtesting import plays_as_well
+from ...players.advisers import strongest_net
 from ...players.loading import (
     Runs,
     code_of,
@@ -196,6 +198,8 @@ def _variants(game: AnyGame, points: Sequence[_Point]) -> list[Variant]:
 def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
     """The strongest player that is quick enough for every variant."""
     game, seats = variants[0].game, variants[0].seats
+    if game.name not in GAMES:
+        notify("Choosing the strongest player. --player names one, which saves the wait.")
     cost = round(COST_OF_A_GAME * games * len(variants))
     lists = [Playtesting.of(each.game).playtesters(each.seats, cost) for each in variants]
     names = [name for name in lists[0] if all(name in each for each in lists)]
@@ -203,11 +207,19 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
         raise InputError(f"{game.name} has no players of its own. Name one with --player.")
     if game.name in GAMES or names[-1] == "perfect":
         return names[-1]
+    # A net knows only the rules and the table that it learnt.
+    if (
+        len(variants) == 1
+        and Playtesting.of(game).champions_can_playtest(seats)
+        and (net := strongest_net(game, seats, runs))
+    ):
+        return net
     best_of_each_kind = {name.partition(":")[0]: name for name in names}
     best, *challengers = [*best_of_each_kind.values(), *_newest_champion(game, seats, runs)]
     teams = len(variants[0].teams)
     seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES // teams).repeat(teams)
     for name in challengers:
+        notify(f"Choosing the strongest player: {name} against {best}.")
         challenger, holder = (load_player(game, each, runs=runs) for each in (name, best))
         best = name if plays_as_well(game, challenger, holder, seats, seeds) else best
     return best
@@ -217,7 +229,11 @@ def _newest_champion(game: Any, seats: int, runs: Runs) -> list[str]:
     """The name of the newest champion that was bred for this game, if it is worth a try."""
     if not (Playtesting.of(game).champions_can_playtest(seats)):
         return []
-    bred = [run for run in with_manifests(stored_runs(runs)) if run.manifest.game == game.name]
+    bred = [
+        run
+        for run in with_manifests(stored_runs(runs))
+        if (run.manifest.game, run.manifest.kind) == (game.name, "evolution")
+    ]
     newest_first = sorted(bred, key=lambda run: run.manifest.started, reverse=True)
     newest = next((run for run in undamaged(newest_first) if run.length()), None)
     return [f"run:{newest.name}"] if newest else []

@@ -1,9 +1,11 @@
-"""Training a net, round by round. Each stored round is a checkpoint, and the best one plays."""
+"""Training a net, round by round. Each stored round is a checkpoint."""
 
 import time
+from dataclasses import replace
 
 import polars as pl
 
+from ...common.user_code import blaming_user_code
 from ...engine.watcher import current_watcher
 from ...evolution.streams import stream
 from ...games.learning.trainer import Checkpoint
@@ -13,21 +15,34 @@ from ...store.writer import Writer, write_run
 from ..job import Job
 from .nodes import collect, evaluate, learn, store_round
 from .plan import TrainingContext, TrainingPlan, plan_training
+from .processes import on_every_core
 from .request import TrainRequest
 from .trained import Trained, trained_of
 
 
 def run_training(plan: TrainingPlan) -> Trained:
     """Train and store each round that the run lacks, and return the best of them all."""
-    with write_run(plan.run) as writer:
-        writer.create(plan.manifest)
-        writer.start({"rounds": plan.settings.rounds}, code=plan.code)
-        writer.outcome = _train_rounds(plan, writer)
+    with blaming_user_code(), on_every_core(plan):
+        plan = _fitted_to_budget(plan)
+        with write_run(plan.run) as writer:
+            writer.create(plan.manifest)
+            writer.start({"rounds": plan.trainer.settings.rounds}, code=plan.code)
+            writer.outcome = _train_rounds(plan, writer)
     return trained_of(plan.run)
 
 
+def _fitted_to_budget(plan: TrainingPlan) -> TrainingPlan:
+    if plan.budget is None or plan.deadline is None:
+        return plan
+    trainer = plan.trainer
+    sizes = trainer.sizes_for(plan.deadline - time.monotonic(), plan.fixed)
+    trainer.settings = trainer.settings.model_copy(update=sizes)
+    fitted = {"recipe": trainer.settings.model_dump(mode="json"), "fitted": bool(sizes)}
+    return replace(plan, manifest=plan.manifest.model_copy(update=fitted))
+
+
 def _train_rounds(plan: TrainingPlan, writer: Writer) -> Status:
-    rounds = plan.settings.rounds
+    rounds = plan.trainer.settings.rounds
     watcher = current_watcher()
     watcher.start(plan.run.name, writer.length, rounds)
     if writer.length >= rounds:

@@ -1,19 +1,25 @@
 """Checking a training run's arguments, and completing them from the stored run that it resumes."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import Any
 
 from ...common.dependencies import known_code
 from ...common.errors import InputError, missing_extra
 from ...common.settings import settings_from, with_plain_keys
 from ...common.text import as_seconds
+from ...common.threads import thread_count
 from ...evolution.streams import check_seed
-from ...games.catalog import game_of_problem, load_game, trainer_of
-from ...games.learning.trainer import Experience, Trainer, TrainingSettings
+from ...games.abilities import Breeding
+from ...games.catalog import GAMES, GameLike, game_of_problem, load_game, trainer_of, unvetted_game
+from ...games.game import AnyGame, usual_seats
+from ...games.learning.trainer import Experience, Trainer
 from ...games.origin import origin_of
+from ...players.loading import load_player
 from ...store.manifest import Manifest
-from ..resuming import RunPlan, changed_data, find_run, refuse_changes, rules_name
+from ..resuming import RunPlan, changed_data, find_run, refuse_changes, rules_name, stored_game
 from .request import TrainRequest
 
 NEURAL_PACKAGES = ("jax", "optax", "scipy")
@@ -23,7 +29,11 @@ NEURAL_PACKAGES = ("jax", "optax", "scipy")
 class TrainingPlan(RunPlan):
     request: TrainRequest
     trainer: Trainer
-    settings: TrainingSettings
+    fixed: set[str]
+    """The settings that the user gave, which no budget may change."""
+    threads: int
+    budget: float | None
+    """The seconds that a new run is to be fitted to."""
     deadline: float | None
     """When training has to stop, on the clock of `time.monotonic`."""
 
@@ -42,28 +52,32 @@ class TrainingContext:
 
 
 def plan_training(asked: TrainRequest) -> TrainingPlan:
-    title = trainer_of(asked.game).name if asked.game else "train"
+    title = _name_of_trainer(asked.game) if asked.game else "train"
     run, stored = find_run(asked.run, asked.runs, "training", title)
     request, values = asked, with_plain_keys(asked.settings or {})
     values |= {} if asked.rounds is None else {"rounds": asked.rounds}
     if stored and asked.game and stored.problem != title:
         raise InputError(f"Run {run.name} holds a {stored.problem} training. Pick another --run.")
+    fixed = set(values)
     # A sweep's runs take nothing from the store, so one that was started differently is refused.
     if stored and asked.sweep is None:
-        game_name = game_of_problem(stored.problem)
-        request = asked.filled_from({"game": game_name, "rules": stored.rules, "seed": stored.seed})
+        builtin = {"game": game_of_problem(stored.problem), "rules": stored.rules}
+        own = stored_game(run, asked.game) if stored.game else builtin
+        request = asked.filled_from(own | {"seed": stored.seed, "seats": stored.seats})
         values = stored.recipe | run.progress().settings | values
     if request.game is None:
         raise InputError("Name the game whose net to train, or a stored run to resume.")
     if not all(map(find_spec, NEURAL_PACKAGES)):
         raise missing_extra("Training", "neural")
-    trainer_class = trainer_of(request.game)
     game = load_game(request.game, request.rules, request.rule or {})
-    settings = settings_from(trainer_class.settings_type, values, "the settings")
-    trainer = trainer_class(game, settings)
+    trainer = trainer_for(game, values, request.seats)
+    settings, is_own = trainer.settings, trainer.plays_in_python
     manifest = Manifest(
         kind="training",
         problem=trainer.name,
+        problem_code=(origin_of(game).source or "") if is_own else None,
+        game=game.name if is_own else None,
+        seats=None if request.seats == usual_seats(game) else request.seats,
         unit=trainer.unit,
         optimum=trainer.optimum(),
         rules_name=rules_name(game.rules, game.name, None if request.rule else request.rules),
@@ -78,13 +92,32 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
         refuse_changes(run, manifest, rules=game.rules, settings=settings, adjustable={"rounds"})
         if cause := changed_data(run, code):
             raise InputError(f"{cause} Pick a new --run.")
-    limit = request.time_limit
+        if is_own and run.length():  # this refuses a game that has changed
+            load_player(game, f"run:{run.name}", runs=request.runs)
+    limits = [as_seconds(each) for each in (request.time_limit, request.budget) if each is not None]
     return TrainingPlan(
         request=request,
         run=run,
         trainer=trainer,
-        settings=settings,
         manifest=stored or manifest,
         code=code,
-        deadline=None if limit is None else time.monotonic() + as_seconds(limit),
+        fixed=fixed,
+        threads=thread_count(request.threads),
+        budget=None if stored or request.budget is None else min(limits),
+        deadline=time.monotonic() + min(limits) if limits else None,
     )
+
+
+def _name_of_trainer(game: GameLike) -> str:
+    name = unvetted_game(game, None).name
+    return trainer_of(name).name if name in GAMES else name
+
+
+def trainer_for(game: AnyGame, values: Mapping[str, Any], seats: int | None) -> Trainer:
+    if game.name not in GAMES:
+        game.check_seats(seats := usual_seats(game) if seats is None else seats)
+        return Breeding.of(game).trainer(values, seats)
+    if seats is not None:
+        raise InputError(f"{game.name}'s net has its own table. Only a simple game takes --seats.")
+    kind = trainer_of(game.name)
+    return kind(game, settings_from(kind.settings_type, values, "the settings"))

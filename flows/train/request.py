@@ -9,11 +9,14 @@ from ..request import Kind, Parameter, Request
 
 @dataclass(frozen=True, kw_only=True)
 class TrainRequest(Request):
-    """Train a net like the game's shipped `net`, and keep its best round."""
+    """Train a net: by self-play for a game of your own, or else like the game's shipped `net`."""
 
-    game: Annotated[str | None, Parameter("farkle, cribbage or kingdomino.", positional=True)] = (
-        None
-    )
+    game: parameters.GameName = None
+    budget: Annotated[
+        str | float | None,
+        Parameter("Train for this long, such as 5m. Your own game's rounds are sized to fit."),
+    ] = None
+    seats: parameters.Seats = None
     rounds: Annotated[
         int | None, Parameter("How many rounds the run should hold in all.", Kind.WHOLE)
     ] = None
@@ -23,6 +26,7 @@ class TrainRequest(Request):
     run: parameters.RunName = None
     settings: parameters.Settings = None
     time_limit: parameters.TimeLimit = None
+    threads: parameters.Threads = None
 
     sweep: str | None = None
     variant: str | None = None

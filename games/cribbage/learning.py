@@ -123,13 +123,13 @@ class DiscardTrainer(Trainer):
 
     def __init__(self, game: Cribbage, settings: DiscardSettings) -> None:
         DISCARD_TRAINING.require(game.rules)
-        self.game, self._settings = game, settings
+        self.game, self.settings = game, settings
 
     def optimum(self) -> float:
         return optimal_mean_hand().all_deals
 
     def begin(self, rng: np.random.Generator) -> Net:
-        settings = self._settings
+        settings = self.settings
         design = {"kind": settings.kind, "transfer": settings.transfer}
         net = Net.untrained(f"cribbage-{settings.encoding}", settings.sizes(), rng, **design)
         if settings.kind not in _RADIAL_KINDS:
@@ -144,14 +144,14 @@ class DiscardTrainer(Trainer):
         return net.with_weights([centres, sharpness, output_weights, output_bias])
 
     def collect(self, net: Net, seed: int, number: int) -> Experience:
-        return self._examples(net, stream(seed, number, "practice"), self._settings.deals)
+        return self._examples(net, stream(seed, number, "practice"), self.settings.deals)
 
     def _examples(self, net: Net | None, rng: np.random.Generator, count: int) -> Experience:
         """Inputs, targets, and which targets are known, each as [deal, row, input or output].
 
         With the encoding `keep`, a deal has a row for each split. Otherwise it has one row.
         """
-        settings = self._settings
+        settings = self.settings
         deals, cuts = random_deals(rng, 2 * count + _SPARE_DEALS)
         allowed = np.flatnonzero(~is_held_out(deals))[:count]
         deals, cuts = deals[allowed], cuts[allowed]
@@ -184,7 +184,7 @@ class DiscardTrainer(Trainer):
     ) -> tuple[Checkpoint, float]:
         from ..learning.fitting import Examples, descend, solve
 
-        settings = self._settings
+        settings = self.settings
         if settings.trainer == "adam":
             picks = rng.integers(settings.deals, size=(settings.iterations, settings.batch))
             batches = Examples(*(column[picks] for column in experience))
@@ -207,7 +207,7 @@ class DiscardTrainer(Trainer):
         Each is the optimum less the points lost against the best keep of the same deal. That takes
         out the luck of the deal, as a control variate does.
         """
-        deals, _ = random_deals(stream(seed, 0, "exam"), self._settings.exam_deals)
+        deals, _ = random_deals(stream(seed, 0, "exam"), self.settings.exam_deals)
         values = hand_sums(hand_tables(), deals) / N_CUTS
         lost = values.max(axis=1, keepdims=True) - values  # [deal, split]
         lost_by_net = lost[np.arange(len(deals)), NetPlayer(net).splits(deals, is_dealer=False)]

@@ -64,17 +64,17 @@ class DqnTrainer(Trainer):
     def __init__(self, game: Farkle, settings: DqnSettings) -> None:
         fast_paths.TRAINING.require(game.rules)
         self.game, self.move_table = game, game.move_table
-        self._settings, self.replay = settings, settings.replay
+        self.settings, self.replay = settings, settings.replay
 
     def begin(self, rng: np.random.Generator) -> Net:
-        return Net.untrained(DQN, [INPUTS, *self._settings.layers, ACTIONS], rng)
+        return Net.untrained(DQN, [INPUTS, *self.settings.layers, ACTIONS], rng)
 
     def collect(self, net: Net, seed: int, number: int) -> Experience:
         """Transitions from self-play: inputs, action, reward, next inputs, next allowed actions.
 
         The allowed actions are a bit mask, which is 0 where the episode is over.
         """
-        settings, move_table = self._settings, self.move_table
+        settings, move_table = self.settings, self.move_table
         log, results = self_play(
             move_table,
             NetPlayer(net).pack(move_table),
@@ -116,7 +116,7 @@ class DqnTrainer(Trainer):
 
         Points kept count for less late in a turn, and for more near the target or far behind.
         """
-        settings, move_table = self._settings, self.move_table
+        settings, move_table = self.settings, self.move_table
         score, earlier_rolls = columns[decision_log.SCORE], columns[decision_log.EARLIER_ROLLS]
         keeps, banks = decode_moves(columns[decision_log.MOVE])
         points = move_table.arrays.gain[columns[decision_log.ROLL], keeps] * move_table.step
@@ -136,7 +136,7 @@ class DqnTrainer(Trainer):
     ) -> tuple[Checkpoint, float]:
         from ..learning.fitting import Examples, descend
 
-        settings, loss = self._settings, 0.0
+        settings, loss = self.settings, 0.0
         rate = settings.rate_in(number)
         for _ in range(settings.syncs):
             target_net = checkpoint.net  # held still while the net takes its next steps
@@ -152,7 +152,7 @@ class DqnTrainer(Trainer):
         return checkpoint, loss
 
     def evaluate(self, net: Net, seed: int) -> tuple[float, float]:
-        games = self._settings.exam_games
+        games = self.settings.exam_games
         lineups, seeds = rotations(SEATS, 0, games), game_seeds(seed, "exam", 0, games)
         net_rate, naive_rate = (
             float(play_games(self.game, [player, NAIVE], lineups, seeds).wins[lineups == 0].mean())

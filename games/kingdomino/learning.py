@@ -51,15 +51,15 @@ class ValueTrainer(Trainer):
     name, unit, settings_type = NET_NAME, "wins a game against greedy", ValueSettings
 
     def __init__(self, game: Kingdomino, settings: ValueSettings) -> None:
-        self.game, self._settings, self.replay = game, settings, settings.replay
+        self.game, self.settings, self.replay = game, settings, settings.replay
         self._kernel_rules = kernel_rules(game.rules, TRAINING, seats=game.seats[-1])
 
     def begin(self, rng: np.random.Generator) -> Net:
-        return Net.untrained(NET_NAME, [FEATURE_COUNT, *self._settings.layers, 1], rng)
+        return Net.untrained(NET_NAME, [FEATURE_COUNT, *self.settings.layers, 1], rng)
 
     def collect(self, net: Net, seed: int, number: int) -> Experience:
         """Play the net against itself. Return each turn's features, and the points yet to gain."""
-        settings, rules = self._settings, self._kernel_rules
+        settings, rules = self.settings, self._kernel_rules
         lineups = np.zeros((settings.games, rules.seats), np.int32)
         turns = rules.dominoes_per_kingdom
         features = np.zeros((settings.games, rules.seats, turns, FEATURE_COUNT), np.float32)
@@ -86,7 +86,7 @@ class ValueTrainer(Trainer):
     ) -> tuple[Checkpoint, float]:
         from ..learning.fitting import Examples, descend
 
-        settings = self._settings
+        settings = self.settings
         features, targets = experience
         rows = rng.integers(len(features), size=(settings.steps, settings.batch))
         batches = Examples(features[rows], targets[rows], known=np.ones(settings.steps, bool))
@@ -94,7 +94,7 @@ class ValueTrainer(Trainer):
 
     def evaluate(self, net: Net, seed: int) -> tuple[float, float]:
         """The net's share of wins at a table of `greedy` players, and an even share."""
-        games, seats = self._settings.exam_games, self._kernel_rules.seats
+        games, seats = self.settings.exam_games, self._kernel_rules.seats
         lineups = np.minimum(rotations(seats, 0, games), 1)  # the net is player 0, and greedy is 1
         seeds = game_seeds(seed, "exam", 0, games)
         results = play_games(self.game, [net_player(net), GREEDY], lineups, seeds)

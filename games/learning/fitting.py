@@ -15,6 +15,8 @@ from .nets import Kind, Transfer, Weights, forward, in_order, numbered
 from .trainer import Checkpoint
 
 Design = tuple[Kind, Transfer]
+Loss = Callable[..., Any]
+"""Takes a design, weights, a batch, and whatever all batches share."""
 
 RPROP_FIRST_STEP = 0.01
 RPROP_MAX_STEP = 1.0
@@ -42,13 +44,20 @@ def _optimiser(trainer: str, rate: Any) -> optax.GradientTransformation:
     return optax.rprop(RPROP_FIRST_STEP, max_step_size=RPROP_MAX_STEP)
 
 
-@partial(jax.jit, static_argnames=("design", "trainer", "repeats"))
+@partial(jax.jit, static_argnames=("loss_of", "design", "trainer", "repeats"))
 def _descend(
-    design: Design, trainer: str, repeats: int, state: Any, batches: Examples, rate: float
+    loss_of: Loss,
+    design: Design,
+    trainer: str,
+    repeats: int,
+    state: Any,
+    batches: Any,
+    rate: float,
+    shared: tuple[Any, ...],
 ) -> tuple[Any, Any]:
-    def step(state: Any, batch: Examples) -> tuple[Any, Any]:
+    def step(state: Any, batch: Any) -> tuple[Any, Any]:
         weights, moments = state
-        loss, gradient = jax.value_and_grad(partial(_loss, design))(weights, batch)
+        loss, gradient = jax.value_and_grad(partial(loss_of, design))(weights, batch, *shared)
         change, moments = _optimiser(trainer, rate).update(gradient, moments)
         return (optax.apply_updates(weights, change), moments), loss
 
@@ -61,14 +70,18 @@ def _descend(
 
 def descend(
     checkpoint: Checkpoint,
-    batches: Examples,
+    batches: tuple[Any, ...],
     rate: float,
     trainer: Literal["adam", "rprop"] = "adam",
     repeats: int = 1,
+    *,
+    loss_of: Loss = _loss,
+    shared: tuple[Any, ...] = (),
 ) -> tuple[Checkpoint, float]:
     """The checkpoint after `repeats` epochs of gradient descent, and the last one's mean loss.
 
-    An epoch takes one step on each batch. Batches lie along the first axis.
+    An epoch takes one step on each batch. Batches lie along the first axis. They are `Examples`,
+    unless the loss is another than the squared error.
     """
     net = checkpoint.net
     fresh, layout = jax.tree.flatten(_optimiser(trainer, rate).init(net.weights))
@@ -77,7 +90,14 @@ def descend(
     typed = [jnp.asarray(value, like.dtype) for value, like in zip(kept, fresh, strict=True)]
     moments = layout.unflatten(typed)
     (weights, moments), loss = _descend(
-        (net.kind, net.transfer), trainer, repeats, (net.weights, moments), batches, rate
+        loss_of,
+        (net.kind, net.transfer),
+        trainer,
+        repeats,
+        (net.weights, moments),
+        batches,
+        rate,
+        shared,
     )
     memory = numbered("moment", jax.tree.leaves(moments))
     return Checkpoint(net.with_weights(weights), memory), float(loss)

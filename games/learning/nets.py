@@ -67,6 +67,8 @@ class Net:
     weights: Weights = field(repr=False)
     kind: Kind = "feed-forward"
     transfer: Transfer = "relu"
+    encoding: str | None = field(default=None, repr=False)
+    """For a simple game: how its inputs are read from a position, as JSON."""
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
         return forward(self.kind, self.transfer, self.weights, inputs.astype(np.float32))
@@ -108,8 +110,10 @@ class Net:
         return self
 
     def table(self) -> pl.DataFrame:
-        design = json.dumps({"purpose": self.purpose, "kind": self.kind, "transfer": self.transfer})
-        return as_table(numbered("net", self.weights)).with_columns(design=pl.lit(design))
+        design = {"purpose": self.purpose, "kind": self.kind, "transfer": self.transfer}
+        design |= {"encoding": self.encoding} if self.encoding else {}
+        table = as_table(numbered("net", self.weights))
+        return table.with_columns(design=pl.lit(json.dumps(design)))
 
     @classmethod
     def from_table(cls, table: pl.DataFrame, source: str) -> "Net":

@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import polars as pl
@@ -55,15 +55,26 @@ class Checkpoint:
 class Trainer(ABC):
     """How one game's net learns. Each method is pure, so resuming needs only the stored rounds."""
 
-    name: ClassVar[str]
-    unit: ClassVar[str]
+    name: str
+    unit: str
     settings_type: ClassVar[type[TrainingSettings]]
     game: AnyGame
+    settings: Any
     replay: int = 1
     """How many rounds of experience it learns from."""
+    plays_in_python: ClassVar[bool] = False
+    """If so, the flow replaces its `spread` with one that uses a process for each core."""
 
     @abstractmethod
     def __init__(self, game: AnyGame, settings: TrainingSettings) -> None: ...
+
+    def spread(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+        """`function(game, *arguments)` for each of `calls`."""
+        return [function(self.game, *arguments) for arguments in calls]
+
+    def sizes_for(self, seconds: float, fixed: Collection[str]) -> dict[str, Any]:
+        """Settings for a run of about this long, other than those that are `fixed`."""
+        return {}
 
     def optimum(self) -> float | None:
         """The best value that a net could have, if it is known."""

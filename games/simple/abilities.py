@@ -6,8 +6,9 @@ from operator import add, sub
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from ...common.errors import InputError
+from ...common.settings import settings_from
 from ..abilities import (
     Breeding,
     FastMatches,
@@ -16,17 +17,24 @@ from ..abilities import (
     Recording,
     Refereeing,
     Solving,
+    StoredPlayers,
 )
 from ..game import Adviser, AnyGame, AnyPlayer, Event
+from ..learning.nets import Net
+from ..learning.trainer import Trainer
 from ..luck import Luck
 from ..results import Results
 from ..teams import Teams
 from .checks import vet
 from .equilibrium import equilibrium_of, has_equilibrium, is_far_too_large
+from .lines.player import player_from_toml
 from .matches import play_by_policy
 from .memory import Recalled, learnt, seen_in
 from .mixed_policies import policy_of
 from .model import model_of
+from .nets.player import NetPlayer
+from .nets.policy import check_net
+from .nets.trainer import SelfPlaySettings, SelfPlayTrainer
 from .perfect import perfect_player
 from .players import PolicyPlayer, WeightsPlayer, bred_player, unit_for
 from .policies import exact_value, exploitability
@@ -41,7 +49,9 @@ class Label(str):
     """A move's label from outside, which means a move only in a given state."""
 
 
-class SimpleAbilities(Refereeing, Recording, FastMatches, Solving, Playtesting, Breeding):
+class SimpleAbilities(
+    Refereeing, Recording, FastMatches, Solving, Playtesting, Breeding, StoredPlayers
+):
     decodes_views = False
     solving_players = ("perfect",)
     has_problem = True
@@ -181,7 +191,7 @@ class SimpleAbilities(Refereeing, Recording, FastMatches, Solving, Playtesting, 
             return tree.exploitability(policy_of(self._model, tree, player))
         return exploitability(self._model, solution_of(self._model, seats), player)
 
-    def _is_solved(self, seats: int) -> bool:
+    def is_solved(self, seats: int) -> bool:
         model = self._model
         return has_equilibrium(model, seats) if model.hides else bool(solution_if_any(model, seats))
 
@@ -193,7 +203,7 @@ class SimpleAbilities(Refereeing, Recording, FastMatches, Solving, Playtesting, 
         return [name for name in self._game.players if name not in left_out]
 
     def adviser_for(self, seats: int) -> Adviser[SimpleView, Any]:
-        model, is_solved = self._model, self._is_solved(seats)
+        model, is_solved = self._model, self.is_solved(seats)
         adviser = perfect_player(self._game) if is_solved else search_for_advice(model, seats)
         adviser.unit = unit_for(model, seats)
         return adviser
@@ -209,19 +219,29 @@ class SimpleAbilities(Refereeing, Recording, FastMatches, Solving, Playtesting, 
         names = ["random"]
         if self._model.can_sample:
             names = ["greedy", *affordable_searches(self._model, seats, games)]
-        return [*names, "perfect"] if self._is_solved(seats) else names
+        return [*names, "perfect"] if self.is_solved(seats) else names
 
     def champions_can_playtest(self, seats: int) -> bool:
         # With no luck in the game, a champion would play one game over and over.
-        return self._model.has_features and survey_of(self._model, seats).has_luck
+        return survey_of(self._model, seats).has_luck
 
     def problem(self, seats: int | None = None) -> FeatureProblem:
         return problem_of(self._model, seats)
 
     def weights_player(self, weights: Mapping[str, float]) -> WeightsPlayer:
-        if not self._model.has_features:
-            raise InputError(f"{self._game.name} has no features(), which its champions play by.")
         return bred_player(self._game, weights)
+
+    def trainer(self, settings: Mapping[str, Any], seats: int) -> Trainer:
+        return SelfPlayTrainer(
+            self._game, settings_from(SelfPlaySettings, settings, "the settings"), seats
+        )
+
+    def player_from(self, table: pl.DataFrame, source: str) -> NetPlayer:
+        check_net(self._model, net := Net.from_table(table, source), source)
+        return NetPlayer(self._game, net, source)
+
+    def player_from_lines(self, values: Mapping[str, Any], source: str) -> AnyPlayer:
+        return player_from_toml(self._game, values, source)
 
     def _movers_view(self, state: Any) -> SimpleView:
         return SimpleView(self._model, state, self.to_move(state))

@@ -32,6 +32,10 @@ class ForeignGame(ABC):
         """A move's words, which it has only in a given state."""
 
     @abstractmethod
+    def observation(self, known: Any, seat: int) -> Any:
+        """What a seat knows, as plain values or as an array."""
+
+    @abstractmethod
     def history(self, state: Any) -> Hashable:
         """What tells a position from any that looks like it."""
 

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 from pydantic import create_model
 
 from ...common.errors import InputError, missing_extra, unknown
@@ -77,7 +78,7 @@ class Seen:
     """What one seat knows, which is its text. OpenSpiel needs the true state to deal another."""
 
     def __init__(self, state: Any, seat: int) -> None:
-        self._state = state
+        self.true_state = state
         has_memory = state.get_game().get_type().provides_information_state_string
         describe = state.information_state_string if has_memory else state.observation_string
         self.text: str = describe(seat)
@@ -93,11 +94,15 @@ class Seen:
         return self.text
 
     def label(self, seat: int, move: int) -> str:
-        return self._state.action_to_string(seat, move)
+        return self.true_state.action_to_string(seat, move)
 
     def dealt_again(self, seat: int, luck: Luck) -> History:
         sampler = _pyspiel().UniformProbabilitySampler(luck.roll(SEEDS), 0.0, 1.0)
-        return History(self._state.resample_from_infostate(seat, sampler))
+        return History(self.true_state.resample_from_infostate(seat, sampler))
+
+
+def _spiel_state(state: Position | Seen) -> Any:
+    return state.state if isinstance(state, Position) else state.true_state
 
 
 @cache
@@ -156,8 +161,8 @@ class OpenSpielGame(SimpleGame, ForeignGame):
     def start(self, seats: int, luck: Luck) -> Position:
         return self._after_chance(self._spiel.new_initial_state(), luck)
 
-    def to_move(self, state: Position) -> int | None:
-        seat = state.state.current_player()
+    def to_move(self, state: Position | Seen) -> int | None:
+        seat = _spiel_state(state).current_player()
         return seat if seat >= 0 else None
 
     def legal_moves(self, state: Position) -> list[int]:
@@ -181,8 +186,8 @@ class OpenSpielGame(SimpleGame, ForeignGame):
             else [0] * self._spiel.num_players()
         )
 
-    def hide(self, state: Position, seat: int) -> Position | Seen:
-        return Seen(state.state, seat) if self.has_hide else state
+    def hide(self, state: Position | Seen, seat: int) -> Position | Seen:
+        return Seen(_spiel_state(state), seat) if self.has_hide else state
 
     def sample(self, known: Position | Seen, seat: int, luck: Luck) -> Position:
         return known.dealt_again(seat, luck) if isinstance(known, Seen) else known
@@ -195,6 +200,15 @@ class OpenSpielGame(SimpleGame, ForeignGame):
     def label(self, state: Position | Seen, seat: int, move: int) -> str:
         name = state.label if isinstance(state, Seen) else state.state.action_to_string
         return name(seat, move).strip()
+
+    def observation(self, known: Position | Seen, seat: int) -> Any:
+        state, kind = _spiel_state(known), self._spiel.get_type()
+        if self.has_hide and kind.provides_information_state_tensor:
+            return np.array(state.information_state_tensor(seat))
+        if kind.provides_observation_tensor:
+            shape = self._spiel.observation_tensor_shape()
+            return np.reshape(state.observation_tensor(seat), shape)
+        return str(known)
 
     def history(self, state: Position) -> Hashable:
         return tuple(state.state.history())

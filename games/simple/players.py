@@ -1,7 +1,8 @@
 """The players of a simple game that need no search or solution: random, and bred from features."""
 
 import warnings
-from abc import abstractmethod
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import exp, isfinite
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 
 from ..draws import place_of
 from ..game import WINNING, AnyGame, Player
+from .derived_features import use_features
+from .encoding.encoding import Position
 from .model import Model, model_of
 from .view import SimpleView
 
@@ -19,6 +22,14 @@ MIXING = "(mixing)"
 
 def unit_for(game: Model, seats: int) -> str:
     return "points" if game.is_for_score(seats) else WINNING
+
+
+class ChoosesInBulk(ABC):
+    """A player that is much quicker when it is asked about many positions at once."""
+
+    @abstractmethod
+    def best_in(self, positions: Sequence[Position], seats: int) -> np.ndarray | None:
+        """As [position, move]: those that it draws its move from. None if it has to be asked."""
 
 
 class PolicyPlayer(Player[SimpleView, Any]):
@@ -64,8 +75,11 @@ class WeightsPlayer(PolicyPlayer):
     def __init__(self, game: AnyGame, weights: Mapping[str, float], slip: float = 0) -> None:
         super().__init__(game)
         self.weights, self.slip = _Weights(weights), slip
+        if not self._game.has_features:
+            use_features(self._game, weights)
+            self.weights = defaultdict(float, weights)  # the rest are other players'
 
-    def _worths(self, state: Any, moves: Sequence[Any]) -> list[float]:
+    def worths(self, state: Any, moves: Sequence[Any]) -> list[float]:
         weights, features, worths = self.weights, self._game.features, []
         for move in moves:
             worth = 0.0
@@ -77,7 +91,7 @@ class WeightsPlayer(PolicyPlayer):
         return worths
 
     def best_moves(self, state: Any, moves: Sequence[Any], seats: int) -> Sequence[int]:
-        top = max(worths := self._worths(state, moves))
+        top = max(worths := self.worths(state, moves))
         return [place for place, worth in enumerate(worths) if worth == top]
 
 
@@ -91,7 +105,7 @@ class MixingPlayer(WeightsPlayer):
         self.mixing = mixing
 
     def _softmax(self, state: Any, moves: Sequence[Any]) -> list[float]:
-        top = max(worths := self._worths(state, moves))
+        top = max(worths := self.worths(state, moves))
         total = sum(odds := [exp((worth - top) / self.mixing) for worth in worths])
         return [self.slip / len(odds) + (1 - self.slip) * each / total for each in odds]
 

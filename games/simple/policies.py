@@ -8,15 +8,17 @@ import numpy as np
 from ...common.errors import InputError
 from ..game import AnyPlayer
 from .best_play import best_response, by_move, highest_in_state
+from .encoding.encoding import Position
 from .kernels.values import MAXIMISE, MINIMISE
 from .model import Model
 from .outcomes import UnsolvableError
 from .perfect import Perfect
-from .players import RandomPlayer, WeightsPlayer, warn_of_no_weight
+from .players import ChoosesInBulk, RandomPlayer, WeightsPlayer, warn_of_no_weight
 from .solution import Solution
 from .view import SimpleView
 
 MAX_FEATURE_CELLS = 50_000_000
+ASKED_AT_ONCE = 4000
 ASKED_TWICE = 1000
 """A player is asked twice in this many states, to see if it draws on chance of its own."""
 _lock = threading.Lock()
@@ -47,7 +49,7 @@ def _list_features(game: Model, solution: Solution, names: tuple[str, ...]) -> n
             for name, value in game.checked_features(state, move).items():
                 if name in columns:
                     cells[row, columns[name]] = value  # pyright: ignore[reportArgumentType, reportCallIssue]
-                else:
+                elif game.has_features:
                     warn_of_no_weight(name)
     return table
 
@@ -58,6 +60,11 @@ def _chosen(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
         return solution.is_best
     if isinstance(player, RandomPlayer):
         return np.ones_like(solution.is_best)
+    if (
+        isinstance(player, ChoosesInBulk)
+        and (chosen := _in_bulk(game, solution, player)) is not None
+    ):
+        return chosen
     if not isinstance(player, WeightsPlayer):
         return _asked(game, solution, player)
     if (features := feature_table(game, solution, tuple(player.weights))) is None:
@@ -66,6 +73,22 @@ def _chosen(game: Model, solution: Solution, player: AnyPlayer) -> np.ndarray:
     for column, weight in zip(features.T, player.weights.values(), strict=True):
         worths += weight * column
     return worths == highest_in_state(solution.table, worths)
+
+
+def _in_bulk(game: Model, solution: Solution, player: ChoosesInBulk) -> np.ndarray | None:
+    table, states, choices = solution.table, solution.states, _choices(solution)
+    counts, movers = np.diff(table.first_move), table.mover.tolist()
+    chosen = np.repeat(counts == 1, counts)
+    for first in range(0, len(choices), ASKED_AT_ONCE):
+        numbers = choices[first : first + ASKED_AT_ONCE]
+        positions = [
+            Position.at(game, states[n], movers[n], game.moves(states[n])) for n in numbers
+        ]
+        if (best := player.best_in(positions, solution.seats)) is None:
+            return None
+        rows, places = np.nonzero(best)
+        chosen[table.first_move[numbers][rows] + places] = True
+    return chosen
 
 
 class SteadyMoves:

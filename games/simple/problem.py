@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
-from ...common.errors import InputError, ProblemError
+from ...common.errors import ProblemError
 from ...evolution.genes import Reals
 from ...evolution.problem import Scores
 from ..abilities import FeatureProblem
@@ -16,8 +16,15 @@ from ..contest import GameContest, summed_merits
 from ..game import AnyGame, AnyPlayer
 from ..playing import game_seeds, play_in_teams
 from ..results import Results
+from .derived_features import use_features
 from .equilibrium import is_far_too_large, tree_if_any
+from .feature_choice import derived_spreads
 from .greedy import Greedy
+from .lines.lines import ROUNDING
+from .lines.numbers import rounded
+from .lines.proposing import proposed_lines
+from .lines.sentences import as_sentences
+from .lines.teaching import lessons_from
 from .matches import play_by_policy
 from .mixed_policies import policy_of
 from .model import Model, model_of
@@ -31,7 +38,7 @@ from .survey import feature_spreads, survey_of
 RIVALS_SLIP = 0.1
 """In a game with no luck, rivals make this share of their moves at random, so that games differ."""
 BASELINE_GAMES = 400
-DESCRIBED_FEATURES = 5
+DESCRIBED_FEATURES, DESCRIBED_LINES, DESCRIBED_POSITIONS = 5, 4, 3000
 MAX_MIXING = 2.0
 
 
@@ -45,7 +52,11 @@ class WeightsProblem(FeatureProblem):
         self.game, self.name, self.rules = game, game.name, game.rules
         self._model = model_of(game)
         self.seats = seats
-        self._spreads = feature_spreads(self._model, self.seats)
+        if self._model.has_features:
+            self._spreads = feature_spreads(self._model, seats)
+        else:
+            self._spreads = derived_spreads(self._model, seats)
+            use_features(self._model, self._spreads)
         if self._model.sorts:  # their names may come from a set too
             self._spreads = dict(sorted(self._spreads.items()))
         if not any(self._spreads.values()):
@@ -62,6 +73,10 @@ class WeightsProblem(FeatureProblem):
 
     def take_genes(self, stored: pl.DataFrame) -> None:
         labels = stored["label"].to_list()
+        if not self._model.has_features:  # a later version may derive others
+            highs = dict(zip(labels, stored["high"], strict=True))
+            self._spreads = {name: 1 / high for name, high in highs.items() if name != MIXING}
+            use_features(self._model, self._spreads)
         if set(labels) - {MIXING} == self._spreads.keys():
             self._spreads = {label: self._spreads[label] for label in labels if label != MIXING}
             self.genes = Reals(labels, stored["low"].to_numpy(), stored["high"].to_numpy())
@@ -107,11 +122,31 @@ class WeightsProblem(FeatureProblem):
         return {"greedy": 1 / len(self._model.teams(self.seats))}
 
     def describe(self, genome: np.ndarray) -> list[str]:
+        if not self._model.has_features:
+            return self._in_lines(tuple(genome.tolist()))
         says = self._says(genome).head(DESCRIBED_FEATURES).filter(pl.col("say") > 0)
         return [
             f"It {'favours' if weight > 0 else 'avoids'} {feature} ({say:.0%} of its choice)."
             for feature, weight, say in says.iter_rows()
         ]
+
+    def _in_lines(self, genome: tuple[float, ...]) -> list[str]:
+        if (key := ("lines", self.seats, self.genes.labels, genome)) not in self._model.findings:
+            player = self.player(np.array(genome))
+            lessons = lessons_from(
+                self._model,
+                player,
+                self.seats,
+                lines=DESCRIBED_LINES,
+                seed=0,
+                most=DESCRIBED_POSITIONS,
+            )
+            lines = rounded(lessons, proposed_lines(lessons, DESCRIBED_LINES))
+            agreed = (lessons.losses(lines) < ROUNDING).mean()
+            sentences = (f"{n}. {each}" for n, each in enumerate(as_sentences(lines), 1))
+            heading = f"These lines, taken in order, make its move {agreed:.0%} of the time:"
+            self._model.findings[key] = [heading, *sentences]
+        return self._model.findings[key]
 
     def card(self, genome: np.ndarray) -> dict[str, pl.DataFrame]:
         how = "For each move, add up its features times these weights. Play the highest."
@@ -229,12 +264,6 @@ class MixedSelfPlay(SelfPlay):
 
 
 def problem_of(game: Model, seats: int | None) -> WeightsProblem:
-    if not game.has_features:
-        arguments = "state, seat, move" if game.is_simultaneous else "state, move"
-        raise InputError(
-            f"{game.name} needs the method features(self, {arguments}) to be evolved. It gives "
-            'numbers by name, such as {"points gained": 3}, and evolution breeds their weights.'
-        )
     game.game.check_seats(seats := game.usual_seats() if seats is None else seats)
     if len(game.teams(seats)) == 1:
         return Solitaire(game.game, seats)

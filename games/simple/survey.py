@@ -55,6 +55,7 @@ class Survey(NamedTuple):
     has_luck: bool
     lowest_score: float
     """The lowest score at the end of a game, or where it was cut off."""
+    mean_score: float
     score_spread: float
     digest: str
     """A digest of the games, which tells apart rules that a file's fingerprint cannot."""
@@ -75,6 +76,7 @@ def _survey(game: Model, seats: int) -> Survey:
         mean_moves=max(len(moves) / len(games), 1),
         has_luck=any(each.has_luck for each in games),
         lowest_score=min(standing),
+        mean_score=fmean(scores or [0]),
         score_spread=pstdev(scores or [0]),
         digest=hashlib.sha256(ascii((moves, scores)).encode()).hexdigest(),
     )

@@ -129,7 +129,7 @@ def test_a_node_gives_the_columns_that_it_declares(name):
     wire = {"players": "parents", "parentage": "crossover_labels"}.get(
         declared.kind_taken(declared.inputs[0]), "copies"
     )
-    graph = graph_of("refined")
+    graph = graph_of("knime")
     graph.nodes["tried"] = type(graph.nodes["split"])(
         type=name, inputs=[wire, "parents"][: len(declared.inputs)]
     )

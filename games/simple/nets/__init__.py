@@ -1,0 +1,1 @@
+"""A net that learns any simple game by self-play."""
