@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ...common import user_code
 from ...games.abilities import Recording
 from ...games.game import AnyGame, usual_seats
@@ -23,6 +25,8 @@ def on_every_core(plan: TrainingPlan) -> Iterator[None]:
     is_file = isinstance(named, str) and user_code.is_code(named)
     file = user_code.CodeFile(str(named), user_code.fingerprint(str(named))) if is_file else None
     with ExitStack() as stack:
+        if trainer.plays_in_python:  # its matrices are small, and waiting threads spin
+            stack.enter_context(threadpool_limits(1, "blas"))
         if trainer.plays_in_python and plan.threads > 1:
             try:
                 processes = stack.enter_context(closing(Processes(game, file, plan.threads)))

@@ -79,7 +79,7 @@ class WeightsPlayer(PolicyPlayer):
             use_features(self._game, weights)
             self.weights = defaultdict(float, weights)  # the rest are other players'
 
-    def worths(self, state: Any, moves: Sequence[Any]) -> list[float]:
+    def _worths(self, state: Any, moves: Sequence[Any]) -> list[float]:
         weights, features, worths = self.weights, self._game.features, []
         for move in moves:
             worth = 0.0
@@ -91,7 +91,7 @@ class WeightsPlayer(PolicyPlayer):
         return worths
 
     def best_moves(self, state: Any, moves: Sequence[Any], seats: int) -> Sequence[int]:
-        top = max(worths := self.worths(state, moves))
+        top = max(worths := self._worths(state, moves))
         return [place for place, worth in enumerate(worths) if worth == top]
 
 
@@ -105,7 +105,7 @@ class MixingPlayer(WeightsPlayer):
         self.mixing = mixing
 
     def _softmax(self, state: Any, moves: Sequence[Any]) -> list[float]:
-        top = max(worths := self.worths(state, moves))
+        top = max(worths := self._worths(state, moves))
         total = sum(odds := [exp((worth - top) / self.mixing) for worth in worths])
         return [self.slip / len(odds) + (1 - self.slip) * each / total for each in odds]
 

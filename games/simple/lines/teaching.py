@@ -16,7 +16,6 @@ from ...luck import Luck
 from ..encoding.encoding import Position
 from ..encoding.inference import encoding_of
 from ..model import Model
-from ..players import WeightsPlayer
 from ..view import SimpleView
 from .lessons import Lessons
 from .player import LinesPlayer
@@ -88,8 +87,6 @@ def _values(
     teacher: AnyPlayer, view: SimpleView, chosen: Any, rng: np.random.Generator
 ) -> Sequence[float]:
     """A teacher that cannot say what a move is worth holds all but its own equally wrong."""
-    if isinstance(teacher, WeightsPlayer):
-        return teacher.worths(view.guess, view.moves)
     if isinstance(teacher, Adviser):
         values = {each.move: each.value for each in teacher.rank(view, rng)}
         return [values[move] for move in view.moves]
