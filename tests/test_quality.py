@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from statistics import median
 
 import pytest
@@ -117,3 +118,35 @@ def test_ten_minutes_of_cant_stop_beat_the_rule_of_28():
     ludogen.evolve(CANT_STOP, budget="10m", run="climber", seed=1, report=False)
     rule = f"{ROOT}/examples/rule_of_28.py:RuleOf28"
     assert ludogen.match(CANT_STOP, "run:climber", rule, games=2000, seed=77).interval[0][0] > 0.5
+
+
+def without_features(game):
+    file, _, name = game.rpartition(":")
+    text = Path(file).read_text()
+    Path(Path(file).name).write_text(text[: text.index("    def features")])
+    return f"{Path(file).name}:{name}"
+
+
+@pytest.mark.timeout(900)
+def test_pig_is_explained_trained_and_evolved_from_its_rules_alone():
+    pig = without_features(PIG)
+    assert ludogen.explain(pig, "perfect", lines=3, seed=1).value >= 0.494
+    ludogen.train(pig, budget="2m", run="net", seed=1)
+    assert ludogen.solve(pig, player="run:net").player_value >= 0.49
+    assert ludogen.evolve(pig, seed=1, report=False).champion.exact >= 0.492
+
+
+@pytest.mark.timeout(1500)
+def test_a_cant_stop_net_and_its_lines_beat_the_rule_of_28():
+    rival, game = f"{ROOT}/examples/rule_of_28.py:RuleOf28", without_features(CANT_STOP)
+    ludogen.train(game, budget="10m", run="net", seed=1)
+    ludogen.explain(CANT_STOP, "run:net", lines=10, out="lines.toml")
+    assert ludogen.match(CANT_STOP, "lines.toml", rival, games=1000, seed=78).interval[0][0] > 0.5
+    assert ludogen.match(CANT_STOP, "run:net", rival, games=2000, seed=77).win_rate[0] >= 0.75
+
+
+@pytest.mark.timeout(1500)
+def test_a_connect_four_net_beats_the_search():
+    ludogen.train("openspiel:connect_four", budget="10m", run="net", seed=1)
+    played = ludogen.match("openspiel:connect_four", "run:net", "search", games=200, seed=9)
+    assert played.interval[0][0] > 0.5

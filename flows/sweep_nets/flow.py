@@ -48,7 +48,7 @@ def run_net_sweep(sweep: NetSweepPlan) -> pl.DataFrame:
 
 
 def _train_in_child(plan: TrainingPlan, children: list[Child]) -> None:
-    if plan.run.length() >= plan.settings.rounds:
+    if plan.run.length() >= plan.trainer.settings.rounds:
         return
     children.append(child := Child(environment=_ONE_CORE, log=Child.NO_LOG))
     try:

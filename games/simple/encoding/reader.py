@@ -70,17 +70,18 @@ class Reader:
 
     def read(self, value: Any, seat: int, row: Any) -> None:
         """`row` is a memoryview of zeros, whose cells are quicker to set than an array's."""
-        if type(value) is int and self._is_only_a_number:
+        kind: Any = type(value)
+        if kind is int and self._is_only_a_number:
             row[self._number] = value
             return
-        if self._is_row_of_numbers and type(value) in (tuple, list):
+        if self._is_row_of_numbers and kind in (tuple, list):
             with suppress(TypeError, ValueError):  # then it is read one member at a time
                 row[self._first_field : self._first_cell] = array("d", value)
                 return
-        shape = shape_of(type(value))
+        shape = shape_of(kind)
         if shape is Shape.NUMBER or shape is Shape.WORD:
             self._read_atom(value, shape, seat, row)
-            if not (self._part.is_spelled and type(value) is str):
+            if not (self._part.is_spelled and kind is str):
                 return
         if shape is Shape.ARRAY:
             if list(value.shape) == self._part.array:

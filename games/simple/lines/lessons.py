@@ -16,7 +16,7 @@ class Lessons(Choices):
             self.costs[: len(each), position] = each
 
     def __len__(self) -> int:
-        return self.costs.shape[1]
+        return len(self.costs.T)
 
     def losses(self, lines: Sequence[Line]) -> np.ndarray:
         """What the lines' move costs in each position."""

@@ -41,6 +41,7 @@ class Choices:
         self.is_legal = np.ascontiguousarray(encoded.ids.T > 0)
         self.states = dict(zip(encoding.state_names, encoded.states.T.copy(), strict=True))
         self.move_columns = {name: column for column, name in enumerate(encoding.move_names)}
+        self.features = encoding.move_names[encoded.table.shape[1] :]
         self._moves: dict[str, np.ndarray] = {}
 
     def of_moves(self, name: str, *, keep: bool = True) -> np.ndarray:

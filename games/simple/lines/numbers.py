@@ -70,9 +70,9 @@ class LinesProblem(Problem):
         return Scores(np.negative(losses), np.zeros(len(losses)))
 
 
-def rounded(lessons: Lessons, lines: Sequence[Line]) -> list[Line]:
+def rounded(lessons: Lessons, exact: Sequence[Line]) -> list[Line]:
     """Each number as round as costs next to nothing. A term or a line that does nothing goes."""
-    lines = list(lines)
+    lines: list[Line] = list(exact)
 
     def take_roundest(number: int, ever_finer: Iterator[list[Line]]) -> None:
         allowed = (1 + ROUNDING_LOSS) * lessons.loss(lines)

@@ -14,6 +14,8 @@ from .sentences import as_sentences
 MAX_CONDITION_TERMS, MAX_PREFERENCE_TERMS = 3, 4
 MAX_ACTIONS, MAX_MOVE_NAMES, MAX_STATE_NAMES, SECOND_NAMES = 40, 120, 200, 24
 """Of each, only this many are tried: those that seem to matter most."""
+MAX_COUNT = 8
+"""A move's number can name a kind of move if it is a count, and not a measure."""
 LEAST_GAIN = 0.03
 """A line or a term has to save this share of the loss that is left, to be worth reading."""
 RATIOS = (-2, -1, -0.5, -0.2, -0.07, 0.07, 0.2, 0.5, 1, 2)
@@ -43,11 +45,14 @@ class _Proposer:
     def __init__(self, lessons: Lessons) -> None:
         self._lessons, legal = lessons, lessons.is_legal
         costs, relevance, partial = _centred(lessons.costs, legal), {}, {}
+        seen = set[bytes]()
         for name in lessons.move_columns:
             values = lessons.of_moves(name, keep=False)
             relevance[name] = abs(_correlation(_centred(values, legal), costs))
             has = legal & (values > 0)
-            if set(np.unique(values[:, ::7])) <= {0, 1, 2, 3}:
+            is_count = name not in lessons.features and np.isin(values, range(MAX_COUNT + 1)).all()
+            if is_count and has.tobytes() not in seen:
+                seen.add(has.tobytes())
                 partial[name] = (has.any(0) & (legal & ~has).any(0)).sum()
         self._move_names = _highest(relevance, MAX_MOVE_NAMES) or list(relevance)
         self._actions = _highest(partial, MAX_ACTIONS) or self._move_names[:1]

@@ -72,12 +72,12 @@ def _choices_of(
             if (seat := referee.to_move(state)) is None:
                 break
             view = SimpleView(game, state, seat)
-            move = view.moves[0]
-            if len(view.moves) > 1:
+            move, *others = moves = view.legal_moves()
+            if others:
                 game.game.check(view, move := player.move(view, rng))
                 yield view, move
                 chosen += 1
-                move = view.moves[rng.integers(len(view.moves))] if rng.random() < SLIP else move
+                move = moves[int(rng.integers(len(moves)))] if rng.random() < SLIP else move
             state = referee.advance(state, move, luck)
         if number > FEWEST_POSITIONS and not chosen:
             raise InputError(f"Games of {game.name} offer no choice, so there is none to explain.")
