@@ -107,7 +107,7 @@ def graph_from_toml(values: Mapping[str, Any], file: str | Path) -> Graph:
             "`ludogen workflow knime` shows one."
         )
     try:
-        if (found := values.get("format", FORMAT)) != FORMAT:
+        if str(found := values.get("format", FORMAT)) != str(FORMAT):
             raise InputError(
                 f"This Ludogen reads format {FORMAT}, not {quoted(found)}. Upgrade it."
             )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ...common.errors import InputError
 from ...common.settings import settings_from
 from ..abilities import (
     Breeding,
@@ -26,6 +27,8 @@ from ..luck import Luck
 from ..results import Results
 from ..teams import Teams
 from .checks import vet
+from .derived_features import looks_derived
+from .encoding.inference import encoding_of
 from .equilibrium import equilibrium_of, has_equilibrium, is_far_too_large
 from .lines.player import player_from_toml
 from .matches import play_by_policy
@@ -229,6 +232,14 @@ class SimpleAbilities(
         return problem_of(self._model, seats)
 
     def weights_player(self, weights: Mapping[str, float]) -> WeightsPlayer:
+        model = self._model
+        if model.has_features and any(map(looks_derived, weights)):
+            own = encoding_of(model, model.usual_seats()).schema.features
+            if weights.keys().isdisjoint(own):
+                raise InputError(
+                    f"This player was bred before {model.name} had its features(). Take those out "
+                    "again, or evolve a new one."
+                )
         return bred_player(self._game, weights)
 
     def trainer(self, settings: Mapping[str, Any], seats: int) -> Trainer:

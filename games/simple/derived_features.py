@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ...common.errors import InputError, quoted
-from .encoding.encoding import Encoding, Position
+from .encoding.encoding import WHOLE_MOVE, Encoding, Position
 from .encoding.inference import encoding_of
 from .model import Model
 
@@ -79,6 +79,10 @@ class DerivedFeatures:
                 f"This player was bred on {quoted(name)}, which {self._game.name} does not have "
                 f"with {encoding.seats} seats. The game, or its features(), may have changed since."
             ) from None
+
+
+def looks_derived(name: str) -> bool:
+    return name.startswith(WHOLE_MOVE) or TIMES in name
 
 
 def use_features(game: Model, names: Iterable[str]) -> None:

@@ -45,12 +45,6 @@ def test_a_game_for_one_is_bred_for_its_score():
     assert 0.065 < outcome.champion.exact <= outcome.optimum == pytest.approx(0.071431622)
 
 
-def test_a_game_needs_features_to_be_evolved(cli):
-    assert (
-        "features(self, state, move)" in cli("evolve", "openspiel:tic_tac_toe", "--direct").refusal
-    )
-
-
 def test_a_tournament_resumes_only_with_the_same_file(cli):
     Path("game.py").write_text(text := Path(PIG.rpartition(":")[0]).read_text())
     words = ["tournament", "game.py:Pig", "--run", "league", "--direct", "--json"]

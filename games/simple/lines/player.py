@@ -79,7 +79,7 @@ def player_from_toml(game: AnyGame, values: Mapping[str, Any], source: str) -> L
         raise InputError(
             f'{source} needs lines = ["Choose …"]. `ludogen explain --out` writes one.'
         )
-    if (found := values.get("format", FORMAT)) != FORMAT:
+    if str(found := values.get("format", FORMAT)) != str(FORMAT):
         raise InputError(f"{source} has format {quoted(found)}, and this Ludogen reads {FORMAT}.")
     if strays := [key for key in values if key not in ("format", "game", "lines")]:
         raise InputError(f"{source} has the unknown key {quoted(strays[0])}. Remove it.")

@@ -140,6 +140,8 @@ def test_a_game_with_no_features_is_evolved_described_and_resumed(pig):
     assert any(each.startswith("1. Choose") for each in outcome.champion.description)
     assert ludogen.solve(pig, player="run:a").player_value == pytest.approx(outcome.champion.exact)
     assert ludogen.evolve(pig, run="a", more=1, report=False).generations == 7
+    with pytest.raises(ludogen.InputError, match="before pig had its features"):
+        ludogen.match(PIG, "run:a", "random", games=2)
     Path("pig.py").write_text(Path("pig.py").read_text().replace("stake", "pot"))
     with pytest.raises(ludogen.InputError, match=r"bred on .*stake"):
         ludogen.match(pig, "run:a", "random", games=2)
