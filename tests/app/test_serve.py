@@ -103,7 +103,8 @@ def test_launches_during_a_run_a_retry_a_kill_and_a_schedule(runs, tmp_path):
         api.ask_for(unnamed, type="CANCELLING")
         assert api.ending(unnamed)["type"] == "CANCELLED"
         assert Run(name).status() == "interrupted"
-        assert "press Retry" in (log := api.log(unnamed))
+        wait_until(lambda: "press Retry" in api.log(unnamed))  # logs are sent in batches
+        log = api.log(unnamed)
         assert not any(word in log.lower() for word in ("crash", "traceback", "exception")), log
         api.ask_for(unnamed, type="SCHEDULED", name="AwaitingRetry")
         killed = api.start(run="b", generations=9999)

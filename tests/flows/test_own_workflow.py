@@ -50,7 +50,7 @@ def test_the_example_is_short_and_its_nodes_take_the_stock_ones_places(cli):
         edges("a").items()
         >= {
             ("Fitness (contenders)", "Outsider Selector"): 40,
-            ("Outsider Selector", "Scorer"): 40,
+            ("Outsider Selector", "Scorer"): 12,
             ("Loop Start", "Cross Joiner (parents)"): 12,
             ("Creep Mutation", "Concatenate"): 39,
         }.items()

@@ -160,6 +160,7 @@ def test_the_canvas_follows_a_run_that_is_then_stopped_resumed_and_deleted(start
         wait_until(lambda: Run("live").length() > length)
         click(page, "button", "Stop this run")
         expect(page.locator(".state.interrupted")).to_be_visible()
+        wait_until(lambda: not Run("live").busy())  # it still writes its report
 
         click(page, "link", "Runs")
         for verb in ("Prune", "Delete"):

@@ -147,7 +147,7 @@ def test_a_game_with_no_features_is_evolved_described_and_resumed(pig):
         ludogen.match(pig, "run:a", "random", games=2)
 
 
-@pytest.mark.slow
+@pytest.mark.quality
 def test_a_net_learns_gives_hints_and_refuses_a_changed_game(pig, cli, runs, monkeypatch):
     sizes = TINY | {"rounds": 4, "batches": 8, "choices": 1024, "layers": 32, "rate": 0.003}
     trained = ludogen.train(pig, run="net", settings=sizes, threads=1)
