@@ -113,7 +113,7 @@ def test_launches_during_a_run_a_retry_a_kill_and_a_schedule(runs, tmp_path):
         for process in family(served):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-    assert {folder.name for folder in runs.iterdir()} == {name, "b"}
+    assert {folder.name for folder in runs.iterdir() if folder.is_dir()} == {name, "b"}
 
     nightly = ["--run", "b", "--more", 2, "--timezone", "europe/berlin", *QUICK_FLAGS]
     length = Run("b").length()
