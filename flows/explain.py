@@ -29,6 +29,7 @@ from ..games.simple.lines.proposing import proposed_lines
 from ..games.simple.lines.sentences import as_sentences
 from ..games.simple.lines.teaching import lessons_from
 from ..games.simple.model import model_of
+from ..games.tally import Z
 from ..players.loading import Runs, game_for, labels_of, load_player
 from ..store.export import output_path
 from .evolve.flow import evolve
@@ -36,7 +37,6 @@ from .evolve.flow import evolve
 DEFAULT_LINES = 5
 POSITIONS, MAX_POSITIONS, LESSON_SECONDS = 30_000, 200_000, 40
 GAMES, GAMES_AT_ONCE, GRADING_SECONDS = 4000, 24, 20
-Z_95 = 1.96
 _SEARCH = {"population": 32, "generations": 60, "trials": 1, "trial_growth": 1, "holdout_trials": 1}
 
 
@@ -167,6 +167,6 @@ def _grades_in_play(table: _Table, seed: int) -> dict[str, Any]:
     loss, error = float(np.mean(losses)), float(np.std(losses, ddof=1)) / len(losses) ** 0.5
     return {
         "loss": loss,
-        "interval": (loss - Z_95 * error, loss + Z_95 * error),
+        "interval": (loss - Z * error, loss + Z * error),
         "games": len(losses),
     }

@@ -9,14 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 import cloudpickle
 
 from ..common import user_code
-from ..common.children import Child, ChildDiedError
+from ..common.children import ONE_THREAD, Child, ChildDiedError
 from ..common.errors import LudogenError
 from ..common.user_code import CodeFile
 from .workers import Threads, Waiting
 
 Result = TypeVar("Result")
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-"""There is a process for each core already, so NumPy's own threads would only get in the way."""
 
 
 class Processes:

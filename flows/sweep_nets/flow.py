@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import polars as pl
 
-from ...common.children import Child
+from ...common.children import ONE_THREAD, Child
 from ...common.errors import LudogenError
 from ...common.threads import thread_count
 from ...engine.node import node
@@ -18,8 +18,6 @@ from ..train.flow import JOB as TRAIN
 from ..train.plan import TrainingPlan
 from .plan import NetSweepPlan, plan_net_sweep
 from .request import NetSweepRequest
-
-_ONE_CORE = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 @node("Learner (one variant)")
@@ -50,7 +48,7 @@ def run_net_sweep(sweep: NetSweepPlan) -> pl.DataFrame:
 def _train_in_child(plan: TrainingPlan, children: list[Child]) -> None:
     if plan.run.length() >= plan.trainer.settings.rounds:
         return
-    children.append(child := Child(environment=_ONE_CORE, log=Child.NO_LOG))
+    children.append(child := Child(environment=ONE_THREAD, log=Child.NO_LOG))
     try:
         child.call(TRAIN.plan_and_run, plan.request)
     except LudogenError as error:

@@ -32,7 +32,7 @@ def run_training(plan: TrainingPlan) -> Trained:
 
 
 def _fitted_to_budget(plan: TrainingPlan) -> TrainingPlan:
-    if plan.budget is None or plan.deadline is None:
+    if not plan.fits_to_deadline or plan.deadline is None:
         return plan
     trainer = plan.trainer
     sizes = trainer.sizes_for(plan.deadline - time.monotonic(), plan.fixed)

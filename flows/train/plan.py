@@ -32,8 +32,8 @@ class TrainingPlan(RunPlan):
     fixed: set[str]
     """The settings that the user gave, which no budget may change."""
     threads: int
-    budget: float | None
-    """The seconds that a new run is to be fitted to."""
+    fits_to_deadline: bool
+    """Whether the run's sizes are still to be chosen, as it is new and has a budget."""
     deadline: float | None
     """When training has to stop, on the clock of `time.monotonic`."""
 
@@ -103,7 +103,7 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
         code=code,
         fixed=fixed,
         threads=thread_count(request.threads),
-        budget=None if stored or request.budget is None else min(limits),
+        fits_to_deadline=not stored and request.budget is not None,
         deadline=time.monotonic() + min(limits) if limits else None,
     )
 

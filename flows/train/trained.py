@@ -11,7 +11,7 @@ from ...store.run import Run
 
 @dataclass(frozen=True)
 class Trained:
-    """A training run. `player` names its best round's net, which evaluated to `value`."""
+    """A training run. `player` names the net that plays, which evaluated to `value`."""
 
     run: str
     status: str
@@ -31,7 +31,7 @@ class Trained:
 
 
 def trained_of(run: Run) -> Trained:
-    """A training run as it stands, with its best round."""
+    """A training run as it stands, with the round that plays."""
     best = run.read("training", run.round(), key="round").row(0, named=True)
     return Trained(
         run=run.name,
