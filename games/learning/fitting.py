@@ -20,6 +20,8 @@ Loss = Callable[..., Any]
 
 RPROP_FIRST_STEP = 0.01
 RPROP_MAX_STEP = 1.0
+MUON_STEP = 0.2
+"""The size of a step, as a share of the rate. This is about what Adam's steps come to."""
 
 
 class Examples(NamedTuple):
@@ -41,6 +43,8 @@ def _loss(design: Design, weights: Weights, examples: Examples) -> Any:
 def _optimiser(trainer: str, rate: Any) -> optax.GradientTransformation:
     if trainer == "adam":
         return optax.adam(rate)
+    if trainer == "muon":
+        return optax.contrib.muon(rate, consistent_rms=MUON_STEP)
     return optax.rprop(RPROP_FIRST_STEP, max_step_size=RPROP_MAX_STEP)
 
 
@@ -58,7 +62,7 @@ def _descend(
     def step(state: Any, batch: Any) -> tuple[Any, Any]:
         weights, moments = state
         loss, gradient = jax.value_and_grad(partial(loss_of, design))(weights, batch, *shared)
-        change, moments = _optimiser(trainer, rate).update(gradient, moments)
+        change, moments = _optimiser(trainer, rate).update(gradient, moments, weights)
         return (optax.apply_updates(weights, change), moments), loss
 
     def epoch(state: Any, _: None) -> tuple[Any, Any]:
@@ -72,7 +76,7 @@ def descend(
     checkpoint: Checkpoint,
     batches: tuple[Any, ...],
     rate: float,
-    trainer: Literal["adam", "rprop"] = "adam",
+    trainer: Literal["adam", "muon", "rprop"] = "adam",
     repeats: int = 1,
     *,
     loss_of: Loss = _loss,

@@ -12,7 +12,9 @@ from ...learning.trainer import Checkpoint
 from .policy import move_logits
 from .practice import Examples, stacked
 
-STEP_EXAMPLES, EPOCHS = 512, 3
+STEP_EXAMPLES, EPOCHS = 2048, 3
+VALUE_WEIGHT = 3
+"""How much the values count in the loss, beside the moves."""
 CLIP = 0.2
 """A batch gains nothing by changing a move's chance by more than this share."""
 
@@ -28,7 +30,7 @@ def _loss(design: Design, weights: Weights, batch: Examples, table: Any, entropy
     gain = jnp.minimum(ratios * batch.advantages, clipped * batch.advantages).mean()
     entropy = -(jnp.exp(log_chances) * log_chances).sum(1).mean()
     value_error = jnp.square(outputs[:, :seats] - batch.returns).mean()
-    return value_error - gain - entropy_bonus * entropy
+    return VALUE_WEIGHT * value_error - gain - entropy_bonus * entropy
 
 
 def improved(
@@ -54,7 +56,7 @@ def improved(
     )
     batches = Examples(*(each[order] for each in padded[:-1]), table=None)  # pyright: ignore[reportCallIssue]
     table = np.pad(examples.table, ((0, ids - len(examples.table)), (0, 0)))
-    return descend(checkpoint, batches, rate, loss_of=_loss, shared=(table, entropy_bonus))
+    return descend(checkpoint, batches, rate, "muon", loss_of=_loss, shared=(table, entropy_bonus))
 
 
 def _rounded_up(size: int) -> int:

@@ -34,19 +34,22 @@ PIECES = 4
 FEWEST_AT_ONCE, MOST_AT_ONCE = 4, 64
 EXAM_SHARE, FEWEST_EXAM_GAMES, MOST_EXAM_GAMES = 0.06, 8, 2000
 TIMED_BATCHES = 3
-HALF_LIVES = 4
+HALF_LIVES = 5
 """How many a run lasts that is fitted to a time."""
+TRACE_WITH_OPEN_LUCK = 0.0
+"""Where there is luck and nothing is hidden, the next position's value says more about a move than
+the rest of the game does, which mostly adds the noise of its dice."""
 
 
 class SelfPlaySettings(TrainingSettings, frozen=True):
     rounds: Rounds = 40
-    rate: Rate = 0.001
-    half_life: HalfLife = 10
+    rate: Rate = 0.003
+    half_life: HalfLife = 8
     layers: Layers = (192, 128)
     batches: Annotated[int, Field(ge=1, le=100_000)] = 8
     choices: Annotated[int, Field(ge=PIECES, le=200_000)] = 8192
     trace: Annotated[float, Field(ge=0, le=1)] = 0.8
-    explore: Annotated[float, Field(ge=0, le=1)] = 0.05
+    explore: Annotated[float, Field(ge=0, le=1)] = 0.25
     exam_games: Annotated[int, Field(ge=1, le=100_000)] = 100
 
 
@@ -58,6 +61,9 @@ class SelfPlayTrainer(Trainer):
 
     def __init__(self, game: AnyGame, settings: TrainingSettings, seats: int = 2) -> None:
         self.game, self.name, self._model = game, game.name, model_of(game)
+        has_open_luck = survey_of(self._model, seats).has_luck and not self._model.hides
+        if has_open_luck and "trace" not in settings.model_fields_set:
+            settings = settings.model_copy(update={"trace": TRACE_WITH_OPEN_LUCK})
         self.settings = settings
         self._seats = seats
         self.unit = "points" if self._model.is_for_score(seats) else "wins a game"
