@@ -20,9 +20,6 @@ from typing import IO, Any
 
 from .errors import LudogenError
 
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-"""For a child's environment. With a child on each core, NumPy's threads only get in the way."""
-
 
 class ChildDiedError(LudogenError):
     """A child process ended before it had answered a call."""

@@ -11,7 +11,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from .dependencies import Dependencies
 from .errors import InputError, LudogenError, ProblemError, quoted, unknown
 from .settings import declared_rules, names_a_file, rules_from
 from .text import as_path, read_text
-from .user_folders import folder_at, loaded_files, loaded_modules
+from .user_folders import folder_at, loaded_files
 from .user_source import MAX_FILE_BYTES, syntax_of
 
 _REFERENCE = re.compile(r"(?P<path>.+\.py)\s*(?::{1,2}\s*(?P<name>\w+))?", re.IGNORECASE)
@@ -64,6 +64,14 @@ def fingerprint(reference: str) -> str:
     """Of the code behind `file.py:Name`. It is loaded first, as it may add to `sys.path`."""
     load(reference)
     return fingerprints.fingerprint(file_of(reference))
+
+
+def code_files(*named: object) -> list[CodeFile]:
+    """The files from which another process can load all of these. None can, if one is an object."""
+    names = [str(each) for each in named if isinstance(each, str | Path)]
+    if len(names) < len(named):
+        return []
+    return [CodeFile(name, fingerprint(name)) for name in dict.fromkeys(names) if is_code(name)]
 
 
 def dependencies(source: object) -> Dependencies | None:
@@ -168,26 +176,6 @@ def setting_up() -> Iterator[None]:
 
     with blaming_user_code(), global_chance_from(0):
         yield
-
-
-def pickled_by_value(value: object) -> bytes:
-    """With the user's code inside, so that whoever unpickles it needs none of their files."""
-    import cloudpickle
-
-    modules = set(loaded_modules())
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        return cloudpickle.dumps(value)
-    except Exception as error:  # each kind of object refuses in a way of its own
-        raise ProblemError(
-            f"The problem cannot be pickled for other processes, such as Dask's workers: {error}. "
-            "Hold no files or locks in it."
-        ) from None
-    finally:
-        for module in modules:
-            with suppress(ValueError):  # it has two names, and has gone already
-                cloudpickle.unregister_pickle_by_value(module)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..common.errors import LudogenError, ProblemError
 from ..common.stray_chance import refuse_stray_chance
-from ..common.user_code import blaming_user_code, pickled_by_value
+from ..common.user_code import blaming_user_code
 from ..engine.added_columns import adds_columns, problem_columns
 from ..evolution.problem import Contest, Problem, Scores
 from ..evolution.problem_calls import (
@@ -34,6 +34,7 @@ from ..games.abilities import Refereeing
 from ..games.catalog import ProblemLike, is_own_game, load_problem, unvetted_game
 from ..games.game import AnyGame, usual_seats
 from ..scoring.cost import FEW_TRIALS
+from ..scoring.pickling import pickled_by_value
 from ..scoring.timer import ScoreTimer
 
 PLAYERS, TRIALS, SEED = 12, 200, 2**62 + 12345

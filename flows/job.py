@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from ..common.errors import InputError
+from ..common.threads import limited_to
 from ..common.user_code import file_named
 from ..games.game import AnyGame
 from ..players.loading import game_for, names_a_file
@@ -44,7 +45,8 @@ class Job(Generic[Asked, Planned, Result]):
     run: Callable[[Planned], Result]
 
     def plan_and_run(self, request: Asked) -> Result:
-        return self.run(self.plan(request))
+        with limited_to(getattr(request, "threads", None)):
+            return self.run(self.plan(request))
 
     def function(self) -> Callable[..., Result]:
         """The Python function that takes the request's parameters, and does the job at once."""

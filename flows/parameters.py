@@ -73,11 +73,13 @@ TimeLimit = Annotated[
 ]
 Threads = Annotated[
     int | None,
-    Parameter("Threads to use (default: one for each core).", Kind.WHOLE, is_local=True),
+    Parameter("The most cores to use (default: all).", Kind.WHOLE, is_local=True),
 ]
 Dask = Annotated[
     str | None,
-    Parameter("Spread fitness over Dask workers: local, or a scheduler's address.", is_local=True),
+    Parameter(
+        "Spread the games over Dask workers: local, or a scheduler's address.", is_local=True
+    ),
 ]
 
 

@@ -158,6 +158,11 @@ class FastMatches(Ability):
         """The games of `lineups[game, seat]`, or None if they need the referee."""
         return None
 
+    def plays_in_kernel(self, players: Sequence[AnyPlayer], seats: int) -> bool:
+        """Whether these players' games run without Python, so that threads can share them."""
+        no_lineups, no_seeds = np.zeros((0, seats), np.int32), np.zeros(0, np.uint64)
+        return self.play_compiled(players, no_lineups, no_seeds) is not None
+
 
 class Solving(Ability):
     """Finding perfect play, and grading other players against it."""

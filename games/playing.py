@@ -15,6 +15,10 @@ from .luck import Luck
 from .results import Result, Results
 from .views import trusted
 
+BATCHES = 100
+"""How many a match has, unless its games are too few or too many for that."""
+MAX_BATCH = 200_000
+
 
 class Step(NamedTuple):
     """One move of a game: who made it, and what they saw."""
@@ -30,13 +34,20 @@ class AnyMove(Player[Any, Any]):
     """Plays any game at random. With a `player`, only that `share` of its moves are random."""
 
     def __init__(self, player: AnyPlayer | None = None, share: float = 1) -> None:
-        self._player, self._share = player, share
+        self.player, self._share = player, share
 
     def move(self, view: Any, rng: np.random.Generator) -> Any:
-        if self._player is not None and rng.random() >= self._share:
-            return self._player.move(view, rng)
+        if self.player is not None and rng.random() >= self._share:
+            return self.player.move(view, rng)
         moves = view.legal_moves()
         return moves[rng.integers(len(moves))]
+
+
+def shares_threads(player: AnyPlayer) -> bool:
+    """Whether the player's own class declares that it can play several games at once."""
+    if isinstance(player, AnyMove):
+        return player.player is None or shares_threads(player.player)
+    return vars(type(player)).get("thread_safe", False)
 
 
 def ask(player: AnyPlayer, view: Any, rng: np.random.Generator, move_type: type) -> Any:
@@ -102,6 +113,19 @@ def play_in_teams(
 def no_results(lineups: np.ndarray) -> Results:
     """Results that are all zero, for a kernel to fill."""
     return Results(np.zeros(lineups.shape, np.int32), np.zeros(lineups.shape, np.float32))
+
+
+def batches_of(games: int, seats: int, batches: int = BATCHES) -> list[range]:
+    """The numbers of each batch's games. Each batch begins with a fresh rotation of the seats."""
+    cycles = ceil(games / seats)
+    count = max(min(batches, cycles), ceil(games / MAX_BATCH))
+    edges = [min(cycles * n // count * seats, games) for n in range(count + 1)]
+    return [range(first, end) for first, end in itertools.pairwise(edges)]
+
+
+def paired_seeds(seed: int, purpose: str, games: range, teams: int) -> np.ndarray:
+    """The seeds of whole rotations, in which each deal is played from every side."""
+    return game_seeds(seed, purpose, games.start // teams, len(games) // teams).repeat(teams)
 
 
 def game_seeds(seed: int, purpose: str, first: int, count: int) -> np.ndarray:

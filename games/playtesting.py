@@ -30,11 +30,15 @@ class WatchedGame(NamedTuple):
     has_ended: bool
 
 
-class MoveCounts:
+class MoveCounts(NamedTuple):
     """How often each kind of move was on offer beside another kind, and how often it was chosen."""
 
-    def __init__(self) -> None:
-        self.offered, self.chosen = Counter[str](), Counter[str]()
+    offered: Counter[str]
+    chosen: Counter[str]
+
+    @classmethod
+    def none(cls) -> "MoveCounts":
+        return cls(Counter(), Counter())
 
     def add(self, offered: set[str], chosen: str) -> None:
         if len(offered) < 2:
@@ -44,6 +48,12 @@ class MoveCounts:
         self.offered.update(offered)
         if chosen in offered:
             self.chosen[chosen] += 1
+
+    def merge(self, other: "MoveCounts") -> None:
+        is_full = len(self.offered) >= MAX_MOVE_KINDS
+        for kind in other.offered.keys() & self.offered.keys() if is_full else other.offered:
+            self.offered[kind] += other.offered[kind]
+            self.chosen[kind] += other.chosen[kind]
 
 
 def watch_self_play(
@@ -85,12 +95,12 @@ def one_against_rest(
     return lineups, play_in_teams(game, seats, [one, rest], lineups, seeds)
 
 
-def plays_as_well(
+def lead_of(
     game: AnyGame, challenger: AnyPlayer, holder: AnyPlayer, seats: int, seeds: np.ndarray
-) -> bool:
-    """Whether the challenger gets at least its share of wins, or else at least the same score."""
+) -> float:
+    """The challenger's share of wins beyond a fair one, or else its score beyond the holder's."""
     lineups, results = one_against_rest(game, challenger, holder, seats, seeds)
     if (teams := lineups.shape[1]) > 1 and Refereeing.of(game).objective() == "win":
-        return bool(results.wins[lineups == 0].mean() >= 1 / teams)
+        return float(results.wins[lineups == 0].mean(dtype=float) - 1 / teams)
     _, holders = one_against_rest(game, holder, holder, seats, seeds)
-    return bool(results.scores[lineups == 0].mean() >= holders.scores.mean())
+    return float(results.scores[lineups == 0].mean() - holders.scores.mean())

@@ -32,7 +32,6 @@ class Serving(BaseModel):
     runs: Path
     files: list[Path]
     """The only files of the user's that a flow run may load."""
-    threads: int | None = None
     dask: str | None = None
     arena: str | None = None
     lock: Path | None = None

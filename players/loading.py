@@ -251,11 +251,6 @@ def stored_caveats(name: str, rules: Any, seats: int, players: Sequence[str]) ->
     return caveats(load_game(name, rules), seats, players) if name in GAMES else []
 
 
-def shares_threads(player: AnyPlayer) -> bool:
-    """Whether the player's own class declares that it can play several games at once."""
-    return vars(type(player)).get("thread_safe", False)
-
-
 def labels_of(players: Sequence[object]) -> list[str]:
     """Names to show, told apart where one is entered twice."""
     labels, seen = [], Counter[str]()

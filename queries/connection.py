@@ -15,6 +15,7 @@ from typing import NamedTuple
 import duckdb
 
 from ..common.errors import InputError
+from ..common.threads import thread_count
 from .names import literal, unglobbed
 
 # These change only how a query is planned, computed or shown.
@@ -55,6 +56,7 @@ def open_database(seal: Seal | None = None) -> duckdb.DuckDBPyConnection:
             "autoload_known_extensions": False,
             "allow_persistent_secrets": False,
             "temp_directory": str(spill),
+            "threads": thread_count(),
         }
     )
     connection.sql("SET enable_progress_bar = false; SET python_enable_replacements = false")

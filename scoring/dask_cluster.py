@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from distributed import Client, Future, KilledWorker, LocalCluster
 
 from ..common.errors import LudogenError
-from ..common.user_code import pickled_by_value
+from .pickling import pickled_by_value
 from .workers import Waiting
 
 Result = TypeVar("Result")

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 
+from threadpoolctl import threadpool_limits
+
 from ..common.errors import InputError, missing_extra, quoted
 from ..common.text import plain
 from ..common.threads import thread_count
@@ -34,11 +36,13 @@ def scheduler_address(dask: str) -> str | None:
 @contextmanager
 def open_workers(threads: int | None, dask: str | None = None) -> Iterator[Workers]:
     """A Dask cluster if `dask` is given, or else a pool of threads, for the block's length."""
-    if dask is not None:
-        from .dask_cluster import open_cluster
+    # The workers fill the cores already, and on a busy machine BLAS's own threads spin and crawl.
+    with threadpool_limits(1, "blas"):
+        if dask is None:
+            with closing(Threads(thread_count(threads))) as workers:
+                yield workers
+        else:
+            from .dask_cluster import open_cluster
 
-        with open_cluster(scheduler_address(dask), thread_count(threads)) as cluster:
-            yield cluster
-        return
-    with closing(Threads(thread_count(threads))) as workers:
-        yield workers
+            with open_cluster(scheduler_address(dask), thread_count(threads)) as cluster:
+                yield cluster

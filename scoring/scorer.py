@@ -1,7 +1,6 @@
 """Calling one problem for a run: on which workers, in what pieces, and for how long at most."""
 
 import time
-import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import Any
@@ -16,7 +15,7 @@ from ..evolution.recipe import Recipe
 from ..games.catalog import is_builtin
 from .cost import RunCost, ScoreCost
 from .timer import ScoreTimer
-from .workers import InPlace, Threads, Workers, just_wait
+from .workers import WORTH_PROCESSES_SECONDS, InPlace, Threads, Workers
 
 MAX_PLAYERS_TO_SHARE_TRIALS = 256
 PIECE_SECONDS = 1.0
@@ -26,8 +25,6 @@ MAX_SHARED_SHARE = 0.1
 MAX_PIECES = 2000
 GRACE_SECONDS = 3.0
 """How long past its time limit a run waits for a generation to finish."""
-WORTH_PROCESSES_SECONDS = 6.0
-"""Starting processes takes a second or two, so a shorter run keeps to threads."""
 
 
 class Scorer:
@@ -52,13 +49,13 @@ class Scorer:
         self.cost = RunCost(ScoreCost(), ScoreCost(), cores, len(problem.genes))
         """Nothing, until `prepare` has measured it."""
 
-    def prepare(self, recipe: Recipe, stored: int, file: CodeFile | None) -> None:
+    def prepare(self, recipe: Recipe, stored: int, files: Sequence[CodeFile]) -> None:
         """Time the problem, and choose its workers, for a run that has `stored` generations."""
         try:
             self.cost = self.timer.run_cost()
             seconds = self.cost.seconds_scoring(recipe, stored, recipe.generations)
             if self._could_use_processes(seconds) and self.timer.threads_take_turns():
-                self._move_to_processes(file)
+                self._move_to_processes(files)
         except OutOfTimeError:
             raise
         except Exception:  # the run's own first call will raise it, and say where
@@ -126,18 +123,16 @@ class Scorer:
         has_threads = isinstance(self._workers, Threads) and self._workers.count() > 1
         return has_threads and not is_builtin(self._problem) and seconds > WORTH_PROCESSES_SECONDS
 
-    def _move_to_processes(self, file: CodeFile | None) -> None:
-        from .processes import Processes
+    def _move_to_processes(self, files: Sequence[CodeFile]) -> None:
+        from .processes import KnownCall, Processes
 
-        count, sample = self._workers.count(), self.timer.quick_call()
-        try:
-            processes = self._closing.enter_context(closing(Processes(self._problem, file, count)))
-            there = processes.run(checked_scores, [sample] * count, just_wait)
-            # They would differ if this program had changed a module that they import afresh.
-            if not np.array_equal(there[0], checked_scores(*sample), equal_nan=True):
-                raise ValueError("It gives other scores in another process.")
-        except Exception as error:  # each way in which pickling fails has its own
-            warnings.warn(f"{self._problem.name} runs on one core. {error}", stacklevel=2)
-            self.cost = self.cost._replace(cores=1)
-        else:
-            self._workers = processes
+        sample = self.timer.quick_call()
+        processes = Processes(
+            self._workers.count(),
+            name=self._problem.name,
+            shared=[self._problem],
+            files=files,
+            known=KnownCall(checked_scores, sample, checked_scores(*sample)),
+        )
+        self._workers = self._closing.enter_context(closing(processes))
+        self.cost = self.cost._replace(cores=processes.count())

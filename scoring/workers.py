@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 Waiting = Callable[[int], None]
 """Called now and then with the number of calls that are done. It may raise, to abandon the rest."""
 POLL_SECONDS = 0.2
+WORTH_PROCESSES_SECONDS = 4.0
+"""Starting processes takes a second or two, so less work than this is done without them."""
 
 
 def just_wait(done: int) -> None: ...

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from ...common.errors import InputError
 from ...common.text import decode, read_text
-from .options import Json, MaybeWhole, Threads, Whole
+from .options import Json, MaybeWhole, Whole
 from .output import err, out, print_json
 from .train import train_command
 
@@ -189,7 +189,6 @@ def solve(
     without: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
     method: str = "proof",
     time_limit: str | None = None,
-    threads: Threads = None,
     picture: Picture = None,
     json: Json = False,
 ) -> None:
@@ -226,7 +225,6 @@ def solve(
         without=",".join(without or ()),
         method=method,
         time_limit=time_limit,
-        threads=threads,
         progress=progress,
     )
     if picture:

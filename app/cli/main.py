@@ -14,6 +14,7 @@ from cyclopts import App, CycloptsError, Parameter
 from ... import __version__
 from ...common.errors import InputError, LudogenError
 from ...common.notices import LOGGER
+from ...common.threads import limited_to, read_threads
 from .arena import arena
 from .cribbage import cribbage
 from .evolve import check, evolve
@@ -43,7 +44,8 @@ MAX_ERROR_LENGTH = 1000
 app = App(
     name="ludogen",
     help="Breed strategies for tabletop games, and grade them against any known optimum.",
-    help_epilogue="Any command takes --cache FOLDER (or LUDOGEN_CACHE) for solved tables.",
+    help_epilogue="Any command takes --threads N (or LUDOGEN_THREADS), and --cache FOLDER (or "
+    "LUDOGEN_CACHE) for solved tables.",
     version=__version__,
     default_parameter=Parameter(negative=(), show_default=False),
 )
@@ -77,27 +79,27 @@ def _print_with_notes(message: str, error: BaseException) -> None:
     err.print("\n".join([message, *getattr(error, "__notes__", [])]))
 
 
-def _take_cache(arguments: Sequence[str]) -> list[str]:
-    """Apply --cache, which every command takes, and return the other arguments."""
+def _take_shared(arguments: Sequence[str]) -> tuple[int | None, list[str]]:
+    """Apply --cache, and return --threads and the other arguments. Every command takes both."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--cache")
+    parser.add_argument("--threads")
     try:
         taken, rest = parser.parse_known_args(arguments)
-    except argparse.ArgumentError:
-        raise InputError("--cache needs a folder.") from None
+    except argparse.ArgumentError as error:
+        raise InputError(f"{error.argument_name} needs a value.") from None
     if taken.cache:
         os.environ["LUDOGEN_CACHE"] = taken.cache
-    return rest
+    return None if taken.threads is None else read_threads(taken.threads), rest
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code."""
     try:
-        command, bound, _ = app.parse_args(
-            _take_cache(arguments), print_error=False, exit_on_error=False
-        )
-        with warnings.catch_warnings():
+        threads, rest = _take_shared(arguments)
+        with limited_to(threads), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: err.print(f"Warning: {message}")
+            command, bound, _ = app.parse_args(rest, print_error=False, exit_on_error=False)
             return command(*bound.args, **bound.kwargs) or 0
     except CycloptsError as error:
         err.print(f"Error: {str(error)[:MAX_ERROR_LENGTH]} Add --help for the options.")

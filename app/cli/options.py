@@ -31,7 +31,7 @@ Runs = Annotated[
     Path | None,
     Parameter(help="The folder of runs (default: data/runs).", env_var="LUDOGEN_RUNS"),
 ]
-Threads = Annotated[MaybeWhole, Parameter(help="Threads to use (default: one for each core).")]
+
 Direct = Annotated[bool, Parameter(help="Run the same nodes without Prefect.")]
 PlayerName = Annotated[
     str, Parameter(help="A built-in name, run:NAME, run:NAME:PLAYER_ID, FILE.csv or FILE.py:Name.")

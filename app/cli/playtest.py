@@ -11,8 +11,10 @@ def playtest(request: PlaytestRequest, *, direct: Direct = False, json: Json = F
     from ...flows.playtest.flow import JOB
     from ...report.playtest import playtest_document
     from .jobs import how_to_resume, run_job
+    from .progress import progress_bar
 
-    plan = JOB.plan(request)
+    with progress_bar():  # choosing the player takes some games
+        plan = JOB.plan(request)
     resume = how_to_resume(request, "playtest", "--run", plan.name)
     result = run_job(JOB, plan, direct=direct, resume=resume)
     if json:

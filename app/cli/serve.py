@@ -69,10 +69,10 @@ def serve(
 
     if more is None:
         more = UNTIL_THE_LIMIT if request.time_limit else NIGHTLY_GENERATIONS
-    store, threads, dask = store_folder(request.runs), request.threads, request.dask
+    store, dask = store_folder(request.runs), request.dask
     request = replace(request, run=run, more=more, runs=store, allow=allow)
     each_night = request.given(local=False)
-    check_workers(threads, dask)
+    check_workers(None, dask)
     if schedule := nightly(cron, timezone, each_night):
         JOB.plan(request)  # a mistake should not wait until 2 a.m.
     files = list(named_files(request).values())
@@ -83,9 +83,7 @@ def serve(
     if not (configured := configured_url()):
         port = free_port(port)
     with deployer.only_serve() as lock, ExitStack() as until_stopped:
-        Serving(
-            runs=store, files=files, threads=threads, dask=dask, arena=arena, lock=lock
-        ).hand_down()
+        Serving(runs=store, files=files, dask=dask, arena=arena, lock=lock).hand_down()
         err.print(f"Using Prefect at {configured}." if configured else "Starting Prefect.")
         with nullcontext(configured) if configured else own_server(port) as api:
 

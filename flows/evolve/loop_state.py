@@ -51,7 +51,7 @@ class LoopState(Loop):
         self._watcher = current_watcher()
         self._watcher.start(plan.run.name, writer.length, plan.recipe.generations)
         if not self.ending:
-            scorer.prepare(plan.recipe, writer.length, plan.problem_file)
+            scorer.prepare(plan.recipe, writer.length, plan.problem_files)
         self._pace = Pace(plan, scorer.cost, writer.length)
         self._expect()
         if not self.ending and (words := self._pace.opening_words()):

@@ -65,7 +65,7 @@ class EvolvePlan(RunPlan):
     problem_code: str | None
     workflow_code: str | None
     """The fingerprints of the user's files as they are now."""
-    problem_file: user_code.CodeFile | None
+    problem_files: list[user_code.CodeFile]
     follows: Run | None
     """The run whose scores this one's have to compare with: itself, or the one it branches from."""
     launches: dict[str, int]
@@ -183,7 +183,7 @@ def plan_evolution(request: EvolveRequest) -> EvolvePlan:
         else warm_start_genomes(warm_start, request.start_from, problem, run),
         problem_code=manifest.problem_code,
         workflow_code=manifest.workflow_code,
-        problem_file=user_code.CodeFile(str(request.problem), file_code) if file_code else None,
+        problem_files=[user_code.CodeFile(str(request.problem), file_code)] if file_code else [],
         code=known_code(parts),
         follows=source if is_continued and not request.allow_changed_code else None,
         launches=launches,

@@ -1,7 +1,7 @@
 """A match: many games between the same players, for any game."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,16 +10,18 @@ import polars as pl
 
 from ...common.user_code import blaming_user_code
 from ...engine.watcher import current_watcher
-from ...games.abilities import Refereeing, teams_of
-from ...games.playing import game_seeds, play_games
+from ...games.abilities import FastMatches, Refereeing, teams_of
+from ...games.game import AnyGame, AnyPlayer
+from ...games.playing import batches_of, game_seeds, play_games
 from ...games.results import Results
 from ...games.tally import MatchResult, batch_totals, tally
 from ...players.loading import stored_caveats
+from ...scoring.game_workers import open_game_workers
 from ...store.run import Run
 from ...store.tables import game_rows
 from ...store.writer import write_run
 from ..job import Job
-from .plan import MatchPlan, StoredMatch, batches_of, plan_match
+from .plan import MatchPlan, StoredMatch, plan_match
 from .request import MatchRequest
 
 
@@ -64,10 +66,7 @@ def _add_up(run: Run) -> MatchResult:
 def _play(plan: MatchPlan) -> MatchResult:
     """Play every batch, add them up, and store them if that was asked for."""
     with blaming_user_code():
-        _play_batch(plan, range(0))  # loads the kernel, which should not count as time in play
-        began = time.perf_counter()
-        batches = _play_batches(plan)
-        seconds = time.perf_counter() - began
+        batches, seconds = _play_batches(plan)
     result = tally(
         np.array([batch.totals for batch in batches]),
         game=plan.game.name,
@@ -79,7 +78,7 @@ def _play(plan: MatchPlan) -> MatchResult:
         run=plan.run.name if plan.run else None,
     )
     if plan.run:
-        stored = [batch.rows for batch in batches if batch.rows is not None]
+        stored = [game_rows(first, plan.names, *games) for first, _, games in batches if games]
         rows = pl.concat(stored, how="vertical_relaxed")
         with write_run(plan.run) as writer:
             writer.create(plan.manifest())
@@ -89,32 +88,51 @@ def _play(plan: MatchPlan) -> MatchResult:
 
 
 class _Batch(NamedTuple):
+    first: int
     totals: np.ndarray
-    rows: pl.DataFrame | None
-    """The rows for the `games` view, if the match is stored."""
+    games: tuple[np.ndarray, Results] | None
+    """The lineups and the results, if the match is stored."""
 
 
-def _play_batches(plan: MatchPlan) -> list[_Batch]:
-    watcher = current_watcher()
+def _play_batches(plan: MatchPlan) -> tuple[list[_Batch], float]:
+    """The batches, and the seconds that they took."""
+    game, players, watcher = plan.game, plan.players, current_watcher()
+    # This also loads the kernel, which should not count as time in play.
+    in_kernel = FastMatches.of(game).plays_in_kernel(players, len(players))
     watcher.start(" v ".join(plan.names), 0, plan.games)
-    numbers, played = batches_of(plan.games, len(plan.players)), []
-    pool = ThreadPoolExecutor(plan.threads)
-    try:
-        batches = pool.map(partial(_play_batch, plan), numbers)
-        for games, batch in zip(numbers, batches, strict=True):
-            played.append(batch)
-            watcher.advance(games.stop, {"note": ""})
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C waits for no batch
-    return played
+    with open_game_workers(
+        plan.threads, plan.dask, games=plan.games, rules=[game], players=players, files=plan.files
+    ) as workers:
+        began = time.perf_counter()
+        batches = workers.play(
+            partial(
+                _play_batch, seed=plan.seed, fixed_seats=plan.fixed_seats, is_stored=bool(plan.run)
+            ),
+            game,
+            players,
+            batches_of(plan.games, len(players)),
+            in_kernel=in_kernel,
+            progress=lambda played: watcher.advance(played, {"note": ""}),
+        )
+        return batches, time.perf_counter() - began
 
 
-def _play_batch(plan: MatchPlan, games: range) -> _Batch:
-    lineups = plan.lineups(games)
-    seeds = game_seeds(plan.seed, "match", games.start, len(games))
-    results = play_games(plan.game, plan.players, lineups, seeds)
-    rows = game_rows(games.start, plan.names, lineups, results) if plan.run and games else None
-    return _Batch(batch_totals(lineups, results), rows)
+def _play_batch(
+    game: AnyGame,
+    players: Sequence[AnyPlayer],
+    games: range,
+    *,
+    seed: int,
+    fixed_seats: bool,
+    is_stored: bool,
+) -> _Batch:
+    if fixed_seats:
+        lineups = np.tile(np.arange(len(players)), (len(games), 1))
+    else:
+        lineups = teams_of(game, len(players)).seatings(games.start, len(games))
+    results = play_games(game, players, lineups, game_seeds(seed, "match", games.start, len(games)))
+    kept = (lineups, results) if is_stored else None
+    return _Batch(games.start, batch_totals(lineups, results), kept)
 
 
 JOB = Job("match", MatchRequest, plan_match, run_match)

@@ -1,19 +1,15 @@
 """Checking a match's arguments, seating its players, and cutting its games into batches."""
 
 from dataclasses import dataclass
-from itertools import pairwise
-from math import ceil
 from pathlib import Path
 
-import numpy as np
-
 from ...common.errors import InputError
-from ...common.threads import thread_count
-from ...common.user_code import blaming_user_code
+from ...common.user_code import CodeFile, blaming_user_code, code_files
 from ...evolution.streams import check_seed
 from ...games.abilities import Refereeing, prepare_player, teams_of
 from ...games.game import AnyGame, AnyPlayer
-from ...players.loading import caveats, labels_of, load_player, shares_threads
+from ...players.loading import caveats, labels_of, load_player
+from ...scoring.pools import check_workers
 from ...store.export import output_path
 from ...store.manifest import Manifest
 from ...store.run import Run, open_run
@@ -23,17 +19,6 @@ from .request import MatchRequest
 
 MAX_GAMES = 1_000_000_000
 MAX_STORED_GAMES = 10_000_000
-BATCHES = 100
-"""How many a match has, unless its games are too few or too many for that."""
-MAX_BATCH = 200_000
-
-
-def batches_of(games: int, seats: int) -> list[range]:
-    """The numbers of each batch's games. Each batch begins with a fresh rotation of the seats."""
-    cycles = ceil(games / seats)
-    count = max(min(BATCHES, cycles), ceil(games / MAX_BATCH))
-    edges = [min(cycles * n // count * seats, games) for n in range(count + 1)]
-    return [range(first, end) for first, end in pairwise(edges)]
 
 
 @dataclass(frozen=True)
@@ -66,14 +51,9 @@ class MatchPlan(_Match):
     games: int
     seed: int
     fixed_seats: bool
-    threads: int
-
-    def lineups(self, batch: range) -> np.ndarray:
-        """The player in each seat, as [game, seat]."""
-        seats = len(self.players)
-        if self.fixed_seats:
-            return np.tile(np.arange(seats), (len(batch), 1))
-        return teams_of(self.game, seats).seatings(batch.start, len(batch))
+    threads: int | None
+    dask: str | None
+    files: list[CodeFile]
 
     def notes(self) -> list[str]:
         """Who are partners, and which players are not as exact as their names say."""
@@ -117,7 +97,8 @@ def plan_match(request: MatchRequest) -> MatchPlan | StoredMatch:
     if not 1 <= games <= most:
         raise InputError(f"games must be from 1 to {most:,}, not {games:,}.")
     game = requested_game(request, players)
-    seed, threads = check_seed(request.seed), thread_count(request.threads)
+    seed = check_seed(request.seed)
+    check_workers(request.threads, request.dask)
     game.check_seats(len(players))
     with blaming_user_code():
         seated = [load_player(game, player, runs=runs) for player in players]
@@ -130,7 +111,9 @@ def plan_match(request: MatchRequest) -> MatchPlan | StoredMatch:
         games=games,
         seed=seed,
         fixed_seats=request.fixed_seats,
-        threads=threads if all(map(shares_threads, seated)) else 1,
+        threads=request.threads,
+        dask=request.dask,
+        files=code_files(request.game, *players),
         run=run,
         picture=picture,
     )

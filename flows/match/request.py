@@ -37,6 +37,7 @@ class MatchRequest(parameters.GameRequest):
         ),
     ] = False
     threads: parameters.Threads = None
+    dask: parameters.Dask = None
     run: Annotated[
         str | None,
         Parameter(

@@ -1,32 +1,43 @@
 """The nodes of a playtest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import ceil
 
 import numpy as np
 import polars as pl
 
 from ...engine.node import node
-from ...games.game import AnyPlayer
-from ...games.playing import game_seeds
+from ...games.abilities import FastMatches, teams_of
+from ...games.game import AnyGame, AnyPlayer
+from ...games.playing import batches_of, game_seeds, paired_seeds
 from ...games.playtesting import (
     PAIRINGS,
     SELF_PLAY,
     MoveCounts,
-    by_skill,
+    WatchedGame,
     one_against_rest,
     watch_self_play,
 )
 from ...games.results import Results
+from ...scoring.game_workers import GameWorkers
 from ...store.tables import PLAYTEST_GAMES, PLAYTEST_MOVES, game_rows
 from ...store.writer import Writer
 from .plan import SKILL_SHARE, Variant
 
-BATCH_ROUNDS = 10
-"""Progress is reported after this many rotations of the seats."""
-
 Progress = Callable[[int], None]
-"""Told how many more games have been played."""
+"""Told how many of the games that are now being played have ended."""
+
+
+class Playtesters:
+    """Who plays a playtest's games, and where. It is no dataclass, as Prefect searches those."""
+
+    def __init__(
+        self, workers: GameWorkers, games: int, seed: int, progress: Callable[[], Progress]
+    ) -> None:
+        self.workers, self.games, self.seed = workers, games, seed
+        self.progress = progress
+        """Called as each series of games begins."""
 
 
 def skill_games(games: int, teams: int) -> int:
@@ -38,15 +49,29 @@ def all_games(games: int, teams: int) -> int:
     return games + len(PAIRINGS) * skill_games(games, teams)
 
 
+def _watch_batch(
+    game: AnyGame, players: Sequence[AnyPlayer], games: range, *, seats: int, seed: int
+) -> tuple[list[WatchedGame], MoveCounts]:
+    counts, seeds = MoveCounts.none(), game_seeds(seed, "playtest", games.start, len(games))
+    return [
+        watch_self_play(game, players[0], seats, each, counts) for each in seeds.tolist()
+    ], counts
+
+
 @node("Self-Play")
-def self_play(
-    variant: Variant, player: AnyPlayer, games: int, seed: int, progress: Progress
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows for `playtest_games` and `playtest_moves`, with this player in every seat."""
-    counts, watched, teams = MoveCounts(), [], variant.teams
-    for game_seed in game_seeds(seed, "playtest", 0, games).tolist():
-        watched.append(watch_self_play(variant.game, player, variant.seats, game_seed, counts))
-        progress(1)
+def self_play(variant: Variant, testers: Playtesters) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows for `playtest_games` and `playtest_moves`, with the same player in every seat."""
+    counts, watched, teams, games = MoveCounts.none(), [], variant.teams, testers.games
+    for batch, batch_counts in testers.workers.play(
+        partial(_watch_batch, seats=variant.seats, seed=testers.seed),
+        variant.game,
+        [variant.players["stronger"]],
+        batches_of(games, 1),
+        in_kernel=False,
+        progress=testers.progress(),
+    ):
+        watched += batch
+        counts.merge(batch_counts)
     results = Results(
         np.array([each.result.scores for each in watched], float),
         np.array([each.result.wins for each in watched]),
@@ -64,21 +89,31 @@ def self_play(
     return _of(variant, rows, PLAYTEST_GAMES), _of(variant, moves, PLAYTEST_MOVES)
 
 
+def _skill_batch(
+    game: AnyGame, players: Sequence[AnyPlayer], games: range, *, seats: int, seed: int
+) -> tuple[np.ndarray, Results]:
+    seeds = paired_seeds(seed, "playtest", games, len(teams_of(game, seats)))
+    return one_against_rest(game, players[0], players[1], seats, seeds)
+
+
 @node("Skill Matches")
-def skill_matches(
-    variant: Variant, player: AnyPlayer, games: int, seed: int, progress: Progress
-) -> pl.DataFrame:
+def skill_matches(variant: Variant, testers: Playtesters) -> pl.DataFrame:
     """The rows for `playtest_games` of each pairing. With no rivals, each plays alone."""
-    game, teams, tables = variant.game, len(variant.teams), []
-    players = by_skill(game, player)
-    # Each deal is played from every side.
-    seeds = game_seeds(seed, "playtest", 0, skill_games(games, teams) // teams).repeat(teams)
+    game, teams, players, tables = variant.game, len(variant.teams), variant.players, []
+    batches = batches_of(skill_games(testers.games, teams), teams)
     for one, rest in PAIRINGS if teams > 1 else zip(players, players, strict=True):
-        for first, batch in _batches(seeds, BATCH_ROUNDS * teams):
-            played = one_against_rest(game, players[one], players[rest], variant.seats, batch)
-            rows = game_rows(first, [one, rest], *played, variant.teams.first_seats)
+        pair = [players[one], players[rest]]
+        played = testers.workers.play(
+            partial(_skill_batch, seats=variant.seats, seed=testers.seed),
+            game,
+            pair,
+            batches,
+            in_kernel=FastMatches.of(game).plays_in_kernel(pair, variant.seats),
+            progress=testers.progress(),
+        )
+        for batch, games in zip(batches, played, strict=True):
+            rows = game_rows(batch.start, [one, rest], *games, variant.teams.first_seats)
             tables.append(rows.with_columns(series=pl.lit(f"{one} v {rest}" if teams > 1 else one)))
-            progress(len(batch))
     unwatched = pl.concat(tables).with_columns(moves=None, early_score=None, finished=None)
     return _of(variant, unwatched, PLAYTEST_GAMES)
 
@@ -90,10 +125,6 @@ def store_variant(
     writer.commit(
         {"playtest_games": pl.concat([self_played, matches]), "playtest_moves": moves}, {}
     )
-
-
-def _batches(seeds: np.ndarray, size: int) -> Iterator[tuple[int, np.ndarray]]:
-    return ((first, seeds[first : first + size]) for first in range(0, len(seeds), size))
 
 
 def _of(variant: Variant, rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:

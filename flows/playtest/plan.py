@@ -11,7 +11,8 @@ from ...common.errors import InputError, quoted
 from ...common.notices import notify
 from ...common.numbers import read_whole
 from ...common.settings import with_plain_keys
-from ...common.user_code import blaming_user_code
+from ...common.user_code import CodeFile, blaming_user_code, code_files
+from ...engine.watcher import current_watcher
 from ...evolution.streams import check_seed
 from ...games.abilities import Playtesting, prepare_player, teams_of
 from ...games.catalog import GAMES, load_game
@@ -19,7 +20,7 @@ from ...games.game import AnyGame, AnyPlayer, usual_seats
 from ...games.origin import origin_of
 from ...games.own_games import with_rules
 from ...games.playing import game_seeds
-from ...games.playtesting import plays_as_well
+from ...games.playtesting import by_skill, lead_of
 from ...players.advisers import strongest_net
 from ...players.loading import (
     Runs,
@@ -30,6 +31,7 @@ from ...players.loading import (
     names_a_file,
     pinned,
 )
+from ...scoring.pools import check_workers
 from ...store.export import output_path
 from ...store.manifest import Manifest
 from ...store.run import Run, stored_runs, undamaged, with_manifests
@@ -54,6 +56,8 @@ class Variant:
     def __init__(self, number: int, label: str, game: AnyGame, seats: int) -> None:
         self.number, self.label, self.game, self.seats = number, label, game, seats
         self.teams = teams_of(game, seats)
+        self.players: dict[str, AnyPlayer] = {}
+        """By their skill, once the playtest's player has been chosen."""
 
     def record(self) -> dict[str, Any]:
         rules = self.game.rules.model_dump(mode="json")
@@ -64,8 +68,9 @@ class Variant:
 @dataclass(frozen=True, kw_only=True)
 class PlaytestPlan(RunPlan):
     variants: list[Variant]
-    players: list[AnyPlayer]
-    """The player of each variant."""
+    threads: int | None
+    dask: str | None
+    files: list[CodeFile]
     page: Path | None
 
     @property
@@ -83,6 +88,7 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
     if not MIN_GAMES <= games <= MAX_GAMES:
         raise InputError(f"games must be from {MIN_GAMES} to {MAX_GAMES:,}, not {games:,}.")
     seed = check_seed(0 if request.seed is None else request.seed)
+    check_workers(request.threads, request.dask)
     page = None if request.out is None else output_path(request.out, (".html",))
     game = requested_game(request, [request.player])
     if stored and not request.grid:
@@ -97,6 +103,7 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
         players = [load_player(each.game, player, runs=runs) for each in variants]
         for variant, loaded in zip(variants, players, strict=True):
             prepare_player(loaded, variant.seats)
+            variant.players = by_skill(variant.game, loaded)
         files = fingerprints_of(variants[0].game, variants[0].seats, {"The player": player}, runs)
         code = code_of(game, {"the player": player})
     is_file = isinstance(player, str) and names_a_file(player)
@@ -123,7 +130,9 @@ def plan_playtest(request: PlaytestRequest) -> PlaytestPlan:
         manifest=stored or manifest,
         code=code,
         variants=variants,
-        players=players,
+        threads=request.threads,
+        dask=request.dask,
+        files=code_files(request.game, player),
         page=page,
     )
 
@@ -216,12 +225,16 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
         return net
     best_of_each_kind = {name.partition(":")[0]: name for name in names}
     best, *challengers = [*best_of_each_kind.values(), *_newest_champion(game, seats, runs)]
-    teams = len(variants[0].teams)
-    seeds = game_seeds(0, "playtest trial", 0, TRIAL_GAMES // teams).repeat(teams)
+    teams, watcher = len(variants[0].teams), current_watcher()
+    deals = game_seeds(0, "playtest trial", 0, TRIAL_GAMES // teams)
     for name in challengers:
-        notify(f"Choosing the strongest player: {name} against {best}.")
+        watcher.start(f"Trying {name} against {best}", 0, len(deals))
         challenger, holder = (load_player(game, each, runs=runs) for each in (name, best))
-        best = name if plays_as_well(game, challenger, holder, seats, seeds) else best
+        leads = []
+        for deal in deals:
+            leads.append(lead_of(game, challenger, holder, seats, deal.repeat(teams)))
+            watcher.advance(len(leads), {"note": ""})
+        best = name if round(sum(leads), 6) >= 0 else best  # a tie may not add up to exactly 0
     return best
 
 

@@ -42,3 +42,5 @@ class PlaytestRequest(parameters.GameRequest):
             is_local=True,
         ),
     ] = None
+    threads: parameters.Threads = None
+    dask: parameters.Dask = None

@@ -4,12 +4,13 @@ Each trains in a process of its own on one core, so the time and memory that it 
 """
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 import polars as pl
 
-from ...common.children import ONE_THREAD, Child
+from ...common.children import Child
 from ...common.errors import LudogenError
-from ...common.threads import thread_count
+from ...common.threads import limiting_variables, thread_count
 from ...engine.node import node
 from ...engine.watcher import current_watcher
 from ...queries.saved_questions import query
@@ -48,9 +49,9 @@ def run_net_sweep(sweep: NetSweepPlan) -> pl.DataFrame:
 def _train_in_child(plan: TrainingPlan, children: list[Child]) -> None:
     if plan.run.length() >= plan.trainer.settings.rounds:
         return
-    children.append(child := Child(environment=ONE_THREAD, log=Child.NO_LOG))
+    children.append(child := Child(environment=limiting_variables(1), log=Child.NO_LOG))
     try:
-        child.call(TRAIN.plan_and_run, plan.request)
+        child.call(TRAIN.plan_and_run, replace(plan.request, threads=1))
     except LudogenError as error:
         raise LudogenError(f"{plan.name} failed: {error}") from None
     finally:

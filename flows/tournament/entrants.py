@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from ...games.game import AnyGame
-from ...players.arena_client import Entrant, any_remote
+from ...games.game import AnyGame, AnyPlayer
+from ...players.arena_client import Entrant, RemoteEntrant, any_remote
 
 LEGS_PER_PAIR = 10
 MIN_LEG_GAMES = 100
 REMOTE_LEG_GAMES = 2
 """Games in the arena are slow, so they are stored a pair at a time."""
+
+
+def local_players(entrants: Sequence[Entrant]) -> list[AnyPlayer]:
+    return [each for each in entrants if not isinstance(each, RemoteEntrant)]
 
 
 class Leg(NamedTuple):

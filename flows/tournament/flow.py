@@ -5,9 +5,10 @@ from contextlib import closing, nullcontext
 from ...common.user_code import blaming_user_code
 from ...engine.watcher import current_watcher
 from ...players.arena_client import ArenaClient, any_remote
-from ...scoring.pools import open_workers
+from ...scoring.game_workers import open_game_workers
 from ...store.writer import write_run
 from ..job import Job
+from .entrants import local_players
 from .nodes import play_leg, rate, store_leg
 from .plan import TournamentPlan, plan_tournament
 from .request import TournamentRequest
@@ -37,7 +38,14 @@ def run_tournament(plan: TournamentPlan) -> Standings:
         blaming_user_code(),
         write_run(run) as writer,
         arena.leaving_no_game_open() if needs_arena else nullcontext(),
-        open_workers(plan.request.threads) as workers,
+        open_game_workers(
+            plan.request.threads,
+            plan.request.dask,
+            games=sum(leg.games for leg in legs[run.length() :]),
+            rules=[entrants.game],
+            players=local_players(entrants.players),
+            files=plan.files,
+        ) as workers,
     ):
         writer.create(plan.manifest)
         writer.start({}, code=plan.code)

@@ -1,33 +1,40 @@
 """The nodes of a tournament."""
 
 import warnings
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from ...engine.node import node
 from ...engine.watcher import current_watcher
-from ...games.abilities import Refereeing, teams_of
-from ...games.playing import game_seeds, play_in_teams, rotations
+from ...games.abilities import FastMatches, Refereeing, teams_of
+from ...games.game import AnyGame, AnyPlayer
+from ...games.playing import batches_of, paired_seeds, play_in_teams, rotations
 from ...games.ratings import ratings_of
 from ...games.results import Results
 from ...players.arena_client import ArenaClient, ArenaEntrant, Entrant, RemoteEntrant, any_remote
-from ...players.loading import shares_threads
-from ...scoring.workers import Workers
+from ...scoring.game_workers import GameWorkers
 from ...store.tables import game_rows
 from ...store.writer import Writer
-from .entrants import Entrants, Leg
+from .entrants import Entrants, Leg, local_players
+
+BATCHES_PER_WORKER = 12
+"""Games in plain Python are slow and uneven, and small batches let the workers end together."""
 
 
 @node("Match")
-def play_leg(leg: Leg, entrants: Entrants, workers: Workers, arena: ArenaClient) -> pl.DataFrame:
+def play_leg(
+    leg: Leg, entrants: Entrants, workers: GameWorkers, arena: ArenaClient
+) -> pl.DataFrame:
     """Play a leg with the seats alternating, and return a row for each seat of each game."""
     names = [entrants.names[n] for n in leg.pair]
     lineups = rotations(2, 0, leg.games)
     if any_remote([entrants.players[n] for n in leg.pair]):
         results, forfeits = _play_in_arena(leg, lineups, entrants, arena)
     else:
-        results = _play_here(leg, lineups, entrants, workers)
+        results = _play_here(leg, entrants, workers)
         forfeits = np.zeros(lineups.shape, bool)
     rows = game_rows(
         leg.first_overall,
@@ -39,21 +46,30 @@ def play_leg(leg: Leg, entrants: Entrants, workers: Workers, arena: ArenaClient)
     return rows.with_columns(forfeit=pl.Series(forfeits.ravel()))
 
 
-def _play_here(leg: Leg, lineups: np.ndarray, entrants: Entrants, workers: Workers) -> Results:
-    """Every pair meets the same deals, and plays each from both seats: common random numbers."""
-    pair = [entrants.players[n] for n in leg.pair]
-    players = [player for player in pair if not isinstance(player, RemoteEntrant)]
-    deals = game_seeds(entrants.seed, "tournament", leg.first_in_pair // 2, leg.games // 2)
-    seeds = deals.repeat(2)
-    count = min(workers.count(), leg.games) if all(map(shares_threads, players)) else 1
-    shares = zip(np.array_split(lineups, count), np.array_split(seeds, count), strict=True)
-    calls = [(entrants.game, entrants.seats, players, *share) for share in shares]
-    watcher = current_watcher()
-    parts = workers.run(play_in_teams, calls, lambda done: watcher.scoring(done / len(calls)))
+def _play_here(leg: Leg, entrants: Entrants, workers: GameWorkers) -> Results:
+    game, seats, watcher = entrants.game, entrants.seats, current_watcher()
+    players = local_players([entrants.players[n] for n in leg.pair])
+    in_kernel = FastMatches.of(game).plays_in_kernel(players, seats)
+    parts = workers.play(
+        partial(_play_batch, seats=seats, seed=entrants.seed, first=leg.first_in_pair),
+        game,
+        players,
+        batches_of(leg.games, 2, workers.count() * (1 if in_kernel else BATCHES_PER_WORKER)),
+        in_kernel=in_kernel,
+        progress=lambda played: watcher.scoring(played / leg.games),
+    )
     return Results(
         scores=np.concatenate([part.scores for part in parts]),
         wins=np.concatenate([part.wins for part in parts]),
     )
+
+
+def _play_batch(
+    game: AnyGame, players: Sequence[AnyPlayer], games: range, *, seats: int, seed: int, first: int
+) -> Results:
+    """Every pair meets the same deals, and plays each from both seats: common random numbers."""
+    seeds = paired_seeds(seed, "tournament", range(first + games.start, first + games.stop), 2)
+    return play_in_teams(game, seats, players, rotations(2, 0, len(games)), seeds)
 
 
 def _play_in_arena(

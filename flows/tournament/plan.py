@@ -8,8 +8,7 @@ from math import comb
 
 from ...common.errors import InputError
 from ...common.text import as_name
-from ...common.threads import thread_count
-from ...common.user_code import blaming_user_code
+from ...common.user_code import CodeFile, blaming_user_code, code_files
 from ...evolution.streams import check_seed
 from ...games.abilities import Refereeing, prepare_player, teams_of
 from ...games.game import AnyGame, seat_counts
@@ -31,6 +30,7 @@ from ...players.loading import (
     names_a_file,
     pinned,
 )
+from ...scoring.pools import check_workers
 from ...store.manifest import Manifest
 from ...store.run import Run
 from ..job import requested_game
@@ -49,6 +49,7 @@ DEFAULT_GAMES, DEFAULT_REMOTE_GAMES = 1000, 20
 class TournamentPlan(RunPlan):
     request: TournamentRequest
     entrants: Entrants
+    files: list[CodeFile]
 
     @property
     def games_per_pair(self) -> int:
@@ -79,6 +80,7 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     game = requested_game(request, pins)
     seats = _seats_for_two(game)
     games = _games_per_pair(request.games, entrants)
+    check_workers(request.threads, request.dask)
     _check_options(request)
     if seats > 2 and any_remote(entrants):
         raise InputError(f"A remote entrant cannot play a whole team of {game.name}.")
@@ -107,6 +109,7 @@ def plan_tournament(request: TournamentRequest) -> TournamentPlan:
     with blaming_user_code():
         players = [_load(game, seats, each, runs) for each in sources.values()]
     return TournamentPlan(
+        files=code_files(request.game, *(e for e in entrants if not isinstance(e, RemoteEntrant))),
         request=request,
         run=run,
         entrants=Entrants(game, seats, names, players, seed, pins),
@@ -159,7 +162,6 @@ def _check_options(request: TournamentRequest) -> None:
             f"move_seconds must be from {MIN_MOVE_SECONDS} to {MAX_MOVE_SECONDS:,}, "
             f"not {request.move_seconds}."
         )
-    thread_count(request.threads)
 
 
 def _check_arena_can_seat(

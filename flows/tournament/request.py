@@ -46,3 +46,4 @@ class TournamentRequest(parameters.GameRequest):
         ),
     ] = 10
     threads: parameters.Threads = None
+    dask: parameters.Dask = None

@@ -11,6 +11,7 @@ from ...common.errors import InputError, missing_extra
 from ...common.settings import settings_from, with_plain_keys
 from ...common.text import as_seconds
 from ...common.threads import thread_count
+from ...common.user_code import CodeFile, code_files
 from ...evolution.streams import check_seed
 from ...games.abilities import Breeding
 from ...games.catalog import GAMES, GameLike, game_of_problem, load_game, trainer_of, unvetted_game
@@ -32,6 +33,7 @@ class TrainingPlan(RunPlan):
     fixed: set[str]
     """The settings that the user gave, which no budget may change."""
     threads: int
+    files: list[CodeFile]
     fits_to_deadline: bool
     """Whether the run's sizes are still to be chosen, as it is new and has a budget."""
     deadline: float | None
@@ -102,6 +104,7 @@ def plan_training(asked: TrainRequest) -> TrainingPlan:
         manifest=stored or manifest,
         code=code,
         fixed=fixed,
+        files=code_files(request.game),
         threads=thread_count(request.threads),
         fits_to_deadline=not stored and request.budget is not None,
         deadline=time.monotonic() + min(limits) if limits else None,

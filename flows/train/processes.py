@@ -1,16 +1,13 @@
 """Giving a trainer whose games are plain Python a process for each core."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from ...common import user_code
 from ...games.abilities import Recording
 from ...games.game import AnyGame, usual_seats
-from ...scoring.processes import Processes
+from ...scoring.processes import KnownCall, Processes
 from ...scoring.workers import just_wait
 from .plan import TrainingPlan
 
@@ -21,23 +18,17 @@ def _behaviour(game: AnyGame) -> str | None:
 
 @contextmanager
 def on_every_core(plan: TrainingPlan) -> Iterator[None]:
-    trainer, named, game = plan.trainer, plan.request.game, plan.trainer.game
-    is_file = isinstance(named, str) and user_code.is_code(named)
-    file = user_code.CodeFile(str(named), user_code.fingerprint(str(named))) if is_file else None
-    with ExitStack() as stack:
-        if trainer.plays_in_python:  # its matrices are small, and waiting threads spin
-            stack.enter_context(threadpool_limits(1, "blas"))
+    trainer, game = plan.trainer, plan.trainer.game
+    # Self-play's matrices are small, and BLAS's threads spin while they wait.
+    blas_threads = 1 if trainer.plays_in_python else plan.threads
+    with threadpool_limits(blas_threads, "blas"), ExitStack() as stack:
         if trainer.plays_in_python and plan.threads > 1:
-            try:
-                processes = stack.enter_context(closing(Processes(game, file, plan.threads)))
-                if processes.run(_behaviour, [(game,)], just_wait) != [_behaviour(game)]:
-                    raise ValueError("It plays otherwise in another process.")
-            except Exception as error:  # each way in which pickling fails has its own
-                warnings.warn(f"{game.name} runs on one core. {error}", stacklevel=2)
-            else:
-
-                def spread(function: Any, calls: Any) -> list[Any]:
-                    return processes.run(function, [(game, *each) for each in calls], just_wait)
-
-                trainer.spread = spread
+            known = KnownCall(_behaviour, (game,), _behaviour(game))
+            processes = Processes(
+                plan.threads, name=game.name, shared=[game], files=plan.files, known=known
+            )
+            stack.enter_context(closing(processes))
+            trainer.spread = lambda function, calls: processes.run(
+                function, [(game, *each) for each in calls], just_wait
+            )
         yield

@@ -55,7 +55,7 @@ def deals_starting_with(first: int, second: int) -> np.ndarray:
 def map_all_deals(function: Callable[[np.ndarray], np.ndarray]) -> list[np.ndarray]:
     """Call `function` on threads, with batches that together hold every deal once."""
     lowest_two = combinations(range(DECK_SIZE - 4), 2)  # four higher cards have to follow
-    with ThreadPoolExecutor(thread_count(None)) as pool:
+    with ThreadPoolExecutor(thread_count()) as pool:
         return list(pool.map(lambda two: function(deals_starting_with(*two)), lowest_two))
 
 

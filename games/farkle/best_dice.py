@@ -72,7 +72,7 @@ def _hands(kinds: list[Kind], owned: Mapping[Kind, int], size: int) -> Iterator[
 
 
 def _values(rules: Rules, hands: list[Hand]) -> dict[Hand, float]:
-    pool = ThreadPoolExecutor(thread_count(None))
+    pool = ThreadPoolExecutor(thread_count())
     try:
         return dict(
             zip(hands, pool.map(lambda hand: best_turn(rules, hand).value, hands), strict=True)

@@ -43,7 +43,13 @@ from .players import PolicyPlayer, WeightsPlayer, bred_player, unit_for
 from .policies import exact_value, exploitability
 from .problem import problem_of
 from .search import affordable_searches, search_for_advice
-from .solution import identity_of, is_known_unsolvable, solution_if_any, solution_of
+from .solution import (
+    identity_of,
+    is_known_unsolvable,
+    solution_at_hand,
+    solution_if_any,
+    solution_of,
+)
 from .survey import behaviour_of, survey_of
 from .view import SimpleView, as_played
 
@@ -174,6 +180,11 @@ class SimpleAbilities(
         if not all_ended:
             self._model.warn_of_cut_off()
         return results
+
+    def plays_in_kernel(self, players: Sequence[AnyPlayer], seats: int) -> bool:
+        return super().plays_in_kernel(players, seats) and bool(
+            solution_at_hand(self._model, seats)
+        )
 
     def solve(self, seats: int) -> tuple[float, int]:
         if self._model.hides:

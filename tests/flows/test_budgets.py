@@ -213,10 +213,10 @@ def test_plain_python_runs_in_processes_with_the_same_result_and_they_end_with_i
     with launch(
         "evolve", slow, *flags, "--run=a", "--threads=2", "--generations=999", "--direct"
     ) as process:
-        wait_until(lambda: Run("a").length() >= 3)
+        wait_until(lambda: Run("a").length() >= 3 and len(list(Path().glob("*.pid"))) > 1)
         children = psutil.Process(process.pid).children(recursive=True)
         process.kill()
-    assert len(list(Path().glob("*.pid"))) == 3
+    assert len(list(Path().glob("*.pid"))) == 2
     wait_until(lambda: not any(map(alive, children)), 20)
     quick(slow, settings=sizes, run="b", generations=Run("a").length(), threads=1)
     assert_same_tables("a", "b")

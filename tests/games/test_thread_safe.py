@@ -6,7 +6,7 @@ import pytest
 
 import ludogen
 from ludogen.games.catalog import GAMES
-from ludogen.players.loading import shares_threads
+from ludogen.games.playing import shares_threads
 
 FLOWS = [ludogen.match, ludogen.tournament]
 SHORT = {"target": 500}

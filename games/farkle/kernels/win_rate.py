@@ -118,7 +118,7 @@ def first_player_win_rate(move_table: MoveTable, players: Sequence[PackedPlayer]
         shares = (np.sign(own[:, None] + np.arange(totals) - other) + 1) / 2
         return float(arrived @ (banked * shares).sum(axis=1))
 
-    with ThreadPoolExecutor(thread_count(None)) as pool:
+    with ThreadPoolExecutor(thread_count()) as pool:
         # Banking raises the sum of the scores, so all that leads to a pair is known in time.
         for score_sum in range(2 * goal - 1):
             first = np.arange(max(score_sum - goal + 1, 0), min(score_sum, goal - 1) + 1)
