@@ -103,3 +103,8 @@ def duration(seconds: float) -> str:
     from humanize import naturaldelta
 
     return naturaldelta(min(max(seconds, 1), MAX_DURATION))
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 crown` or `2 crowns`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

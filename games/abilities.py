@@ -132,13 +132,21 @@ class Recording(Ability):
 class Explaining(Ability):
     """Telling a person why a game stands as it does."""
 
-    def scoring_table(self) -> list[tuple[str, int]]:
-        """What scores under these rules, for players to look up."""
+    def scoring_table(self) -> list[tuple[str, tuple[str, ...], int]]:
+        """What scores under these rules: words, pieces that show it, and its points."""
         return []
 
-    def breakdown(self, state: Any) -> list[list[tuple[str, float]]]:
-        """For each seat, what makes up its score."""
+    def move_facts(self, view: Any, move: Any) -> dict[str, Any]:
+        """The figures in a legal move's description, for programs."""
+        return {}
+
+    def breakdown(self, state: Any, events: Sequence[Event]) -> list[list[tuple[str, float]]]:
+        """For each seat, what makes up its score. `events` are the whole game's."""
         return []
+
+    def tie_breakers(self, state: Any, seat: int) -> tuple[float, ...]:
+        """What ranks a seat among those with the same score."""
+        return ()
 
     def tie_break(self, state: Any) -> str | None:
         """What decided a game that ended level on points."""
@@ -147,6 +155,14 @@ class Explaining(Ability):
     def are_alike(self, view: Any, one: Any, other: Any) -> bool:
         """Whether two moves come to the same thing."""
         return one == other
+
+
+class TakingBack(Ability):
+    """Knowing which moves a person may take back without having learnt anything."""
+
+    def uncovers(self, before: Any, after: Any) -> bool:
+        """Whether a move that drew on no luck showed something that had been hidden."""
+        return True
 
 
 class FastMatches(Ability):

@@ -37,6 +37,10 @@ class Event:
     pieces: tuple[str, ...] = ()
     points: float = field(default=0, compare=False)
     """What it added to the seat's score."""
+    kind: str = field(default="", compare=False, repr=False)
+    """What happened, in one word for programs, such as `bank`."""
+    facts: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """What else the text tells, for programs."""
 
 
 @dataclass(frozen=True)

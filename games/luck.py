@@ -153,7 +153,10 @@ class SecretLuck(Luck):
 
     def __init__(self, key: bytes) -> None:
         self._key = key
+        self.draws = 0
+        """How many random numbers it has given."""
 
     def _bits(self, index: int) -> int:
+        self.draws += 1
         digest = hashlib.blake2b(index.to_bytes(8), digest_size=8, key=self._key).digest()
         return int.from_bytes(digest)

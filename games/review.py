@@ -93,7 +93,11 @@ def _negligible(adviser: Adviser[Any, Any], view: Any, best: float) -> float:
     return max(doubt * NEGLIGIBLE_CHANCE, max(sqrt(doubt), LEAST_NOISE) * noise, ROUNDING)
 
 
+def show_unit(unit: str) -> str:
+    return f"{unit}, with a tie as half" if unit == WINNING else unit
+
+
 def show_value(value: float, unit: str) -> str:
     if unit != WINNING:
-        return f"{value:,.2f}"
-    return "<0.01%" if 0 < value < NEGLIGIBLE_CHANCE else f"{value:.2%}"
+        return f"{value:z,.2f}"
+    return "<0.01%" if 0 < value < NEGLIGIBLE_CHANCE else f"{value:z.2%}"

@@ -47,12 +47,9 @@ class Teams(Sequence[tuple[int, ...]]):
             return [sum(by_seat[seat] for seat in team) / len(team) for team in self._members]
         return [by_seat[seat] for seat in self.first_seats]
 
-    def result(self, scores: Sequence[float], forfeit: int | None = None) -> Result:
-        """The team of a seat that has forfeited ranks last, whatever its score."""
-        ranks = [
-            (forfeit not in team, score)
-            for team, score in zip(self._members, self.scores(scores), strict=True)
-        ]
+    def result(self, scores: Sequence[float], ranks: Sequence[Any] | None = None) -> Result:
+        """The win goes to the highest of the teams' `ranks`, which by default are their scores."""
+        ranks = self.scores(scores) if ranks is None else ranks
         wins = Result.ranked_by(scores, ranks).wins
         return Result(tuple(scores), tuple(wins[team] for team in self.of_seat))
 

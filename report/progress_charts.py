@@ -20,7 +20,7 @@ FEW_POINTS = 10
 """A line with fewer points than this has a dot at each."""
 NO_GAP = 1e-9
 """A smaller gap is rounding error, and has no place on a log scale."""
-VARIANT_HEIGHT = 26
+VALUES_HEIGHT, VARIANT_HEIGHT, LABEL_HEIGHT = 280, 26, 15
 BAND_OPACITY = 0.18
 _BAND = ("lowest", "highest")
 
@@ -71,6 +71,16 @@ _SPENT = alt.X(
         labelExpr="replace(datum.label, 'G', 'B')",
     ),
 )
+
+
+def _spaced_out(labels: pl.DataFrame, drawn: pl.Series) -> pl.DataFrame:
+    """The labels, each moved down the axis as far as it takes to clear the one above."""
+    values, places = [*labels["value"], *drawn.drop_nulls()], []
+    gap = (max(values) - min(values)) * LABEL_HEIGHT / VALUES_HEIGHT if len(labels) else 0
+    labels = labels.sort("value", descending=True)
+    for value in labels["value"]:
+        places.append(min(value, places[-1] - gap) if places else value)
+    return labels.with_columns(value=pl.Series(places, dtype=pl.Float64))
 
 
 class ProgressCharts:
@@ -137,14 +147,15 @@ class ProgressCharts:
 
         def draw(layout: Layout) -> Any:
             y = alt.Y("value:Q", title=self._unit, scale=alt.Scale(zero=False))
-            marks = plot(self._reference_values()).encode(y)
+            references = self._reference_values()
+            labels = plot(_spaced_out(references, rows["value"])).encode(y, text="name:N")
             chart = (
-                marks.mark_rule(strokeDash=[4, 4], color=FAINT)
-                + marks.mark_text(align="right", x="width", dy=-9, color=INK).encode(text="name:N")
+                plot(references).encode(y).mark_rule(strokeDash=[4, 4], color=FAINT)
+                + labels.mark_text(align="right", x="width", dy=-9, color=INK)
                 + self._lines(rows, layout, x=x, y=y, order=order)
             )
             about = "Each band runs from the worst seed to the best." * self._is_sweep
-            return layout.framed(chart, self._title(title), 280, about)
+            return layout.framed(chart, self._title(title), VALUES_HEIGHT, about)
 
         return Figure(self._curves_sql, draw, (x.shorthand.removesuffix(":Q"), "champion", "line"))
 
@@ -199,10 +210,15 @@ class ProgressCharts:
             axis = layout.axis_of_names()
             y = alt.Y("line:N", title=None, sort=medians["line"].to_list(), axis=axis)
             references = self._reference_values()
-            marks = plot(references.head(1) if layout.is_narrow else references).encode(x)
+            references = references.head(1) if layout.is_narrow else references
+            # Each label has a line of its own above the chart, as their values may be close.
+            heights = -8 - LABEL_HEIGHT * pl.int_range(pl.len())
+            marks = plot(references.with_columns(height=heights)).encode(x)
             chart = (
                 marks.mark_rule(strokeDash=[4, 4], color=FAINT)
-                + marks.mark_text(y=-8, color=INK, fontSize=11).encode(text="name:N")
+                + marks.mark_text(color=INK, fontSize=11).encode(
+                    y=alt.value(alt.expr("datum.height")), text="name:N"
+                )
                 + plot(champions)
                 .mark_circle(size=70, color=COLOURS[0], opacity=0.55)
                 .encode(x, y, tooltip=tooltip("run:N", "value:Q"))

@@ -18,6 +18,7 @@ LETTER, LINE = 5.8, 12
 NARROW_STEP = 84
 """On a phone the workflow runs downwards, with this much for each column."""
 LABEL_LINES = 5
+MOST_SHRINKING = 1.5
 
 
 class Edge(NamedTuple):
@@ -110,7 +111,9 @@ def _diagram(names: list[str], edges: list[Edge], title: str, layout: Layout) ->
     blocked = dict.fromkeys(edge.source for edge in reversed(edges) if is_blocked(edge))
     lanes = sorted(blocked, key=lambda source: -column[source])
     edge_of_rows = LANE * len(lanes) + NODE_RADIUS + LANE
-    if layout.is_narrow:
+    # A page shrinks a wide picture to fit, which its text bears only so far.
+    runs_down = layout.is_narrow or columns * MIN_COLUMN > MOST_SHRINKING * layout.width
+    if runs_down:
         step, gap = NARROW_STEP, (layout.width - edge_of_rows) / rows
     else:
         step, gap = min(max(layout.width / columns, MIN_COLUMN), MAX_COLUMN), ROW
@@ -125,12 +128,12 @@ def _diagram(names: list[str], edges: list[Edge], title: str, layout: Layout) ->
         return [start, *((start[0] + step * n, across) for n in skipped), end]
 
     def points(records: list[dict[str, Any]]) -> Any:
-        along, across = ("y", "x") if layout.is_narrow else ("x", "y")
+        along, across = ("y", "x") if runs_down else ("x", "y")
         frame = pl.DataFrame(records).rename({"along": along, "across": across})
         return plot(frame).encode(alt.X("x:Q", scale=None), alt.Y("y:Q", scale=None))
 
     paths = [path(edge) for edge in edges]
-    orient = "horizontal" if layout.is_narrow else "vertical"  # as Vega-Lite names a line's run
+    orient = "horizontal" if runs_down else "vertical"  # as Vega-Lite names a line's run
     bends = [
         {"edge": number, "along": along + nudge * step, "across": across}
         for number, each in enumerate(paths)
@@ -143,14 +146,14 @@ def _diagram(names: list[str], edges: list[Edge], title: str, layout: Layout) ->
         {"along": along, "across": across, "rows": edge.rows}
         for edge, (along, across) in zip(edges, middles, strict=True)
     ]
-    room = gap - 2 * NODE_RADIUS - 8 if layout.is_narrow else step
+    room = gap - 2 * NODE_RADIUS - 8 if runs_down else step
     boxes = points(
         [
             {"along": along, "across": across, "node": name, "label": _label(name, room)}
             for name, (along, across) in place.items()
         ]
     )
-    if layout.is_narrow:
+    if runs_down:
         beside: Any = {"align": "left", "dx": NODE_RADIUS + 4, "dy": -4}
         of_edge: Any = {"align": "right", "dx": -3}
     else:
@@ -158,7 +161,7 @@ def _diagram(names: list[str], edges: list[Edge], title: str, layout: Layout) ->
     chart = (
         points(bends)
         .mark_line(color="#9aa5b1", strokeWidth=1.4, interpolate="monotone", orient=orient)
-        .encode(detail="edge:N", order="y:Q" if layout.is_narrow else "x:Q")
+        .encode(detail="edge:N", order="y:Q" if runs_down else "x:Q")
         + _legible(points(counts).encode(text="rows:N"), color=COLOURS[0], **of_edge)
         + boxes.mark_square(
             size=(2 * NODE_RADIUS) ** 2, color="#f7c948", stroke="#b08400", opacity=1
@@ -166,5 +169,5 @@ def _diagram(names: list[str], edges: list[Edge], title: str, layout: Layout) ->
         + _legible(boxes.encode(text="label:N"), lineHeight=LINE, color=INK, **beside)
     )
     length, breadth = round(step * columns), round(edge_of_rows + gap * rows - LANE)
-    width, height = (breadth, length) if layout.is_narrow else (length, breadth)
+    width, height = (breadth, length) if runs_down else (length, breadth)
     return chart.properties(title=layout.title(title), width=width, height=height)

@@ -83,7 +83,7 @@ class GameWorkers:
             if self._processes and not reason:
                 play_on(self._processes)
             else:
-                play_on(InPlace(), 1)
+                play_on(InPlace() if reason else self._workers, 1)
         self._games_left -= played[-1]
         return results
 

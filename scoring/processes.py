@@ -8,7 +8,7 @@ import io
 import pickle
 import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
@@ -54,6 +54,7 @@ class Processes:
         """
         self._name, self._shared, self._threads = name, shared, Threads(count)
         self._children, self._failure, self._has_warned = list[Child](), "", False
+        self._starts: list[Future[None]] = []
         self._idle = SimpleQueue[Child | None]()
         self._idle.put(None)  # this process
         try:
@@ -65,8 +66,11 @@ class Processes:
             return
         self._children = [Child(environment=limiting_variables(1)) for _ in range(count - 1)]
         for child in self._children:
-            started = child.submit(_start, files, pickled, self._message(known))
-            started.add_done_callback(partial(self._take_on, child))
+            self._starts.append(child.submit(_start, files, pickled, self._message(known)))
+            self._starts[-1].add_done_callback(partial(self._take_on, child))
+
+    def wait_until_ready(self) -> None:
+        wait(self._starts)
 
     def _take_on(self, child: Child, started: Future[None]) -> None:
         if error := started.exception():

@@ -7,7 +7,6 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from ...games import cribbage, kingdomino
-from ...games.abilities import Recording
 from ...games.cribbage.master import ESTIMATES
 from ...games.farkle.loaded_dice import named_dice
 from ...games.farkle.positions import position
@@ -16,6 +15,7 @@ from ...games.kingdomino import advice as kingdomino_advice
 from ...games.review import ranking
 from ...players.advisers import strongest_adviser
 from . import models
+from .documents import option_of
 from .replies import manager_of, reply
 
 advice = APIRouter(prefix="/advice")
@@ -27,11 +27,8 @@ def ranking_document(
     """The adviser's values for the legal moves, as a `models.Ranking`."""
     ranked = ranking(strongest_adviser(game, len(view.scores), runs), view)
     moves = [
-        {
-            "move": Recording.of(game).encoded_move(state, each.move),
-            "text": game.describe(view, each.move),
-            "value": each.value,
-        }
+        option_of(game, state, view, each.move)
+        | {"value": each.value}
         | ({} if each.chance is None else {"chance": each.chance})
         for each in ranked
     ]
@@ -53,11 +50,8 @@ async def advise_farkle(request: Request, asked: models.FarkleQuestion) -> Respo
 
     def job() -> dict[str, Any]:
         document = ranking_document(game, view, view)
-        for each in document["moves"]:
-            move = game.decode_move(each["move"])
-            each["total"] = view.total + view.points_of(move)
-            each["dice"] = [kind.name for kind in view.dice_after(move)]
-        return document | {"score": view.score}
+        moves = [each | each["facts"] for each in document["moves"]]
+        return document | {"score": view.score, "moves": moves}
 
     return reply(await manager_of(request).advise(game, job, len(view.scores)))
 

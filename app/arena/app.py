@@ -99,14 +99,15 @@ class _Limits:
             return await response(scope, receive, send)
 
 
-def _in_words(faults: Sequence[Any]) -> str:
+def _refusal_of(faults: Sequence[Any]) -> dict[str, str]:
     """What is wrong with a request, without pydantic's own terms."""
     first = next((each for each in faults if each["type"] == "value_error"), faults[0])
     names = [part for part in first["loc"][1:] if isinstance(part, str) and part.isidentifier()]
     where = (names[0 if len(faults) > 1 else -1] if names else "The request")[:MAX_LOCATION_LENGTH]
     reason = re.sub(r"^(Input|String|List|Value) should", "it should", first["msg"])
     reason = _REASONS.get(first["type"], reason.removeprefix("Value error, "))
-    return f"{where} cannot be used: {reason.rstrip('.')}."
+    reason = reason.rstrip(".")
+    return {"detail": f"{where} cannot be used: {reason}.", "field": where, "reason": reason}
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
@@ -114,7 +115,7 @@ async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, RefusedError):
         return reply({"detail": error.reason}, error.status)
     if isinstance(error, RequestValidationError):
-        return reply({"detail": _in_words(error.errors())}, HTTPStatus.UNPROCESSABLE_ENTITY)
+        return reply(_refusal_of(error.errors()), HTTPStatus.UNPROCESSABLE_ENTITY)
     refusal = {"detail": getattr(error, "on_page", str(error))[:MAX_DETAIL_LENGTH]}
     if isinstance(error, InputError):
         return reply(refusal, HTTPStatus.UNPROCESSABLE_ENTITY)

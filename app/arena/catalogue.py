@@ -114,8 +114,8 @@ class Catalogue:
             "players": list(filter(can_play, Solving.of(game).players_on_offer())),
             "champions": list(filter(can_play, listed["champions"])),
             "scoring": [
-                {"text": text, "points": points}
-                for text, points in Explaining.of(game).scoring_table()
+                {"text": text, "pieces": pieces, "points": points}
+                for text, pieces, points in Explaining.of(game).scoring_table()
             ],
         }
 

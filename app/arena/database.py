@@ -122,9 +122,17 @@ class Database:
         with self._transaction() as db:
             db.execute("UPDATE games SET over = 1, forfeit = ? WHERE id = ?", (seat, game))
 
-    def set_seats(self, game: str, seats: list[dict[str, Any]]) -> None:
+    def set_seats(self, game: str, seats: list[dict[str, Any]], back_to: int | None) -> None:
+        """With `back_to`, every move past that ply is dropped too."""
         with self._transaction() as db:
             db.execute("UPDATE games SET seats = ? WHERE id = ?", (json.dumps(seats), game))
+            if back_to is not None:
+                db.execute("DELETE FROM moves WHERE game = ? AND ply >= ?", (game, back_to))
+
+    def moves(self, game: str) -> list[Any]:
+        with self._transaction() as db:
+            moves = db.execute("SELECT move FROM moves WHERE game = ? ORDER BY ply", (game,))
+            return [json.loads(move) for (move,) in moves]
 
     def running(self, since: float) -> list[Record]:
         """Unfinished games in which someone has moved since then, oldest first."""
@@ -132,11 +140,8 @@ class Database:
 
     def game(self, game: str) -> tuple[Record, list[Any]] | None:
         """The record and the moves of the game with this id, if there is one."""
-        if not (found := self._records("id = ?", game)):
-            return None
-        with self._transaction() as db:
-            moves = db.execute("SELECT move FROM moves WHERE game = ? ORDER BY ply", (game,))
-            return found[0], [json.loads(move) for (move,) in moves]
+        found = self._records("id = ?", game)
+        return (found[0], self.moves(game)) if found else None
 
     def _records(self, where: str, value: object) -> list[Record]:
         with self._transaction() as db:

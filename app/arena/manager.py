@@ -24,7 +24,8 @@ from ...players.advisers import strongest_adviser
 from .catalogue import Catalogue, pin, player_of
 from .database import Database, Record
 from .models import NewGame, RefusedError, SeatRequest
-from .table import Table, token_of
+from .seats import for_a_rematch, revision_of, signed, token_of
+from .table import Table
 
 Result = TypeVar("Result")
 
@@ -40,6 +41,10 @@ MAX_ADVICE = 16
 THREADS = 64
 ID_BYTES, KEY_BYTES = 8, 32
 _LOG = logging.getLogger(__name__)
+
+
+def _rematch_id(record: Record) -> str:
+    return signed(record, "rematch")[: 2 * ID_BYTES]
 
 
 class GameManager:
@@ -93,9 +98,6 @@ class GameManager:
         if all(seat.kind == "computer" for seat in asked.seats):
             raise InputError("Seat a person or a remote program. For computers alone, use `match`.")
         seats = [await self._seat(game, asked.seats, number) for number in range(len(asked.seats))]
-        if len(self._open_games()) >= MAX_OPEN_GAMES:
-            reason = f"{MAX_OPEN_GAMES} games are open. Finish or resign some."
-            raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason)
         record = Record(
             id=secrets.token_hex(ID_BYTES),
             game=game.name,
@@ -104,9 +106,34 @@ class GameManager:
             key=secrets.token_bytes(KEY_BYTES),
             behaviour=await self.run_in_thread(Recording.of(game).behaviour_digest, len(seats)),
         )
+        return self._start(record, game)
+
+    def _start(self, record: Record, game: AnyGame) -> Table:
+        if len(self._open_games()) >= MAX_OPEN_GAMES:
+            reason = f"{MAX_OPEN_GAMES} games are open. Finish or resign some."
+            raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason)
         table = Table(record, game, moves=[])
         self.database.add_game(record, over=table.to_move is None)
         return self._activate(table)
+
+    async def rematch(self, table: Table) -> Table:
+        """The game that follows a finished one. The first seat to ask for it starts it."""
+        if table.to_move is not None:
+            raise RefusedError(HTTPStatus.CONFLICT, "The game is not over yet.")
+        if table.has_rematch:
+            return await self.table(_rematch_id(table.record))
+        record = table.record._replace(
+            id=_rematch_id(table.record),
+            seats=list(map(for_a_rematch, table.record.seats)),
+            key=secrets.token_bytes(KEY_BYTES),
+            forfeit=None,
+        )
+        rematch, table.has_rematch = self._start(record, table.game), True
+        return rematch
+
+    def resign(self, table: Table, seat: int) -> None:
+        table.forfeit_by(seat, self.database)
+        self._activate(table)  # a computer may have taken the seat
 
     async def _seat(
         self, game: AnyGame, seats: Sequence[SeatRequest], number: int
@@ -135,7 +162,8 @@ class GameManager:
             # Look again: another request may have loaded it, and moved, in the meantime.
             if game_id not in self._tables:
                 record, moves = self._stored(game_id)
-                self._tables[game_id] = Table(record, game, moves)
+                table = self._tables[game_id] = Table(record, game, moves)
+                table.has_rematch = self.database.game(_rematch_id(record)) is not None
         return self._activate(self._tables[game_id])
 
     def _game_of(self, record: Record) -> AnyGame:
@@ -189,19 +217,25 @@ class GameManager:
 
     async def _move_for_bot(self, table: Table, seat: int, player: str) -> None:
         ply, view = table.ply, table.game.view(table.state, seat)
+        revision = revision_of(table.record)
         move = await self.run_in_thread(self._choose, table.game, player, view)
-        table.play(seat, ply, move, self.database)
+        if revision == revision_of(table.record):  # or the move that it answers was taken back
+            table.play(seat, ply, move, self.database)
         table.trouble = None
 
     async def _time_move(self, table: Table, seat: int, seconds: float | None) -> None:
         """Wait for the seat to move. It forfeits after `seconds`, unless that is None."""
         ply = table.ply
+
+        def is_awaited() -> bool:
+            return table.ply == ply and table.may_move(seat)
+
         try:
             async with asyncio.timeout(seconds):
-                while table.ply == ply and table.to_move is not None:
+                while is_awaited():
                     await table.changed.wait()
         except TimeoutError:
-            if table.ply == ply:
+            if is_awaited():
                 table.forfeit_by(seat, self.database)
 
     def _choose(self, game: AnyGame, player: str, view: Any) -> Any:

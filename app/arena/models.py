@@ -44,6 +44,8 @@ class Refusal(BaseModel):
     """Why nothing was changed."""
 
     detail: str
+    field: str | None = Field(None, description="The field of the request that is at fault.")
+    reason: str | None = Field(None, description="What is wrong with that field.")
 
 
 class _Request(BaseModel):
@@ -70,6 +72,7 @@ class SeatRequest(_Request):
         le=MAX_MOVE_SECONDS,
         description="It forfeits if a move takes longer.",
     )
+    host: bool = Field(False, description="Its positions then hold its friends' invitations.")
 
 
 class NewGame(_Request):
@@ -89,6 +92,9 @@ class Seat(BaseModel):
     kind: str
     player: str | None = Field(description="A computer's.")
     claimed: bool = Field(description="Whether someone has taken it for themselves alone.")
+    resigned: bool = Field(description="Whether it has left a game that went on without it.")
+    may_invite: bool = Field(description="Whether you are the host, and may make it a new link.")
+    invitation: str | None = Field(description="For the host: its token, until it is claimed.")
 
 
 class Claim(_Request):
@@ -109,6 +115,10 @@ class Line(BaseModel):
     points: float
 
 
+class Scoring(Line):
+    pieces: list[str] = Field(description="An example, which follows the text.")
+
+
 class Created(BaseModel):
     id: str
     tokens: list[str | None] = Field(
@@ -122,9 +132,16 @@ class Invitation(BaseModel):
     token: str
 
 
+_FACTS = (
+    "The figures in the text. Farkle: the keep's `points`, the turn's `total` with it, and the "
+    "`dice` that would roll next. Kingdomino: a placement's `points`."
+)
+
+
 class Option(BaseModel):
     move: dict[str, Any]
     text: str
+    facts: dict[str, Any] = Field(description=_FACTS)
 
 
 class Position(BaseModel):
@@ -136,17 +153,20 @@ class Position(BaseModel):
     teams: list[list[int]] = Field(description="The seats that win and lose together.")
     seat: int | None
     ply: int = Field(description="How many moves have been made. Send it with the next one.")
+    revision: int = Field(description="How often moves have been undone. Only then does ply fall.")
+    take_back_to: int | None = Field(description="The ply that you may go back to, if any.")
     to_move: int | None = Field(description="Where several choose at once: this seat, or another.")
     view: dict[str, Any]
     moves: list[Option] = Field(description="The legal moves, if it is this seat's turn.")
     news: list[Event] = Field(description="What has happened lately, oldest first.")
     result: Result | None
-    forfeit: int | None = Field(description="The seat that resigned or ran out of time.")
+    forfeit: int | None = Field(description="The seat that ended the game by forfeit.")
     trouble: str | None = Field(description="Why a computer seat cannot move.")
     breakdown: list[list[Line]] = Field(
         description="At the end, by seat: what its score is made of, if the game lists that."
     )
     tie_break: str | None
+    has_rematch: bool = Field(description="Whether a seat has asked for one.")
 
 
 class Step(BaseModel):
@@ -160,6 +180,14 @@ class Step(BaseModel):
 class NewMove(_Request):
     ply: int = Field(ge=0, le=10**9, description="From the position. It makes a retry safe.")
     move: dict[str, Any] = Field(examples=[{"keep": [1, 5], "action": "roll"}])
+
+
+class TakeBack(_Request):
+    ply: int = Field(ge=0, le=10**9, description="The position's `take_back_to`.")
+
+
+class NewLink(_Request):
+    seat: int = Field(ge=0, le=7)
 
 
 class Ply(BaseModel):
@@ -202,6 +230,8 @@ class Slip(BaseModel):
     view: dict[str, Any]
     played_move: dict[str, Any]
     better_move: dict[str, Any]
+    played_facts: dict[str, Any]
+    better_facts: dict[str, Any]
 
 
 class Review(BaseModel):
@@ -317,7 +347,7 @@ class RulesAnswer(BaseModel):
     most_seats: int
     players: list[str] = Field(description="Those that can play these rules.")
     champions: list[str]
-    scoring: list[Line] = Field(description="For Farkle: an example of each set.")
+    scoring: list[Scoring] = Field(description="For Farkle: an example of each set.")
 
 
 class Die(BaseModel):
@@ -339,6 +369,7 @@ class Offering(BaseModel):
 class Standings(BaseModel):
     run: str
     game: str
+    rules: str
     ratings: list[dict[str, Any]]
     win_matrix: list[list[float | None]] = Field(
         description="Row against column, in the ratings' order."

@@ -8,15 +8,17 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
-from ...games.abilities import Recording
-from ...games.review import review
+from ...games.game import AnyGame
+from ...games.review import Mistake, review
 from ...players.advisers import strongest_adviser
 from . import models
 from .advice_routes import advice, ranking_document
 from .catalogue import standings
+from .documents import option_of, plies_of, position_of, steps_of
 from .models import RefusedError
 from .replies import manager_of, reply
-from .table import Table, token_of
+from .seats import token_of
+from .table import Table
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": models.Refusal, "description": why}
@@ -92,7 +94,7 @@ async def create_game(request: Request, asked: models.NewGame) -> Response:
 async def read_game(request: Request, game_id: GameId) -> Response:
     """The seat's view and its legal moves."""
     table, seat = await _table_and_seat(request, game_id)
-    return reply(table.position(seat))
+    return reply(position_of(table, seat))
 
 
 @api.get("/games/{game_id}/wait", response_model=models.Position, openapi_extra=MAYBE_SEATED)
@@ -100,7 +102,7 @@ async def wait(
     request: Request,
     game_id: GameId,
     after: Annotated[
-        int | None, Query(ge=0, description="Wait for any move past this ply.")
+        int | None, Query(ge=0, description="Wait until the game is at another ply than this.")
     ] = None,
     seconds: Annotated[float, Query(ge=0, le=60, description="Then answer anyway.")] = 20,
 ) -> Response:
@@ -111,22 +113,23 @@ async def wait(
     def ready() -> bool:
         if table.to_move is None or table.record.seats is not seats:
             return True
-        return table.may_move(seat) if after is None else table.ply > after
+        return table.may_move(seat) if after is None else table.ply != after
 
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             while not ready():
                 await table.changed.wait()
     _, seat = await _table_and_seat(request, game_id)  # the seat may have been claimed meanwhile
-    return reply(table.position(seat))
+    return reply(position_of(table, seat))
 
 
 @api.post("/games/{game_id}/moves", response_model=models.Position, openapi_extra=SEATED)
 async def move(request: Request, game_id: GameId, made: models.NewMove) -> Response:
     """Make a move. It is stored before this answers, and the same request again changes nothing."""
     table, seat = await _seated(request, game_id)
+    table.check_not_resigned(seat)
     table.play(seat, made.ply, table.game.decode_move(made.move), manager_of(request).database)
-    return reply(table.position(seat))
+    return reply(position_of(table, seat))
 
 
 @api.get("/games/{game_id}/steps", response_model=list[models.Step], openapi_extra=MAYBE_SEATED)
@@ -135,7 +138,7 @@ async def steps(
 ) -> Response:
     """The moves past a ply, up to the last 200, for showing them one at a time."""
     table, seat = await _table_and_seat(request, game_id)
-    return reply(table.steps(seat, after))
+    return reply(steps_of(table, seat, after))
 
 
 @api.post("/games/{game_id}/claim", response_model=models.Claimed, openapi_extra=SEATED)
@@ -151,16 +154,41 @@ async def claim(request: Request, game_id: GameId, asked: models.Claim) -> Respo
 
 @api.post("/games/{game_id}/resign", response_model=models.Position, openapi_extra=SEATED)
 async def resign(request: Request, game_id: GameId) -> Response:
-    """Forfeit, which ends the game."""
+    """Forfeit. If two rivals are left, and not only computers, they play on."""
     table, seat = await _seated(request, game_id)
-    table.forfeit_by(seat, manager_of(request).database)
-    return reply(table.position(seat))
+    manager_of(request).resign(table, seat)
+    return reply(position_of(table, seat))
+
+
+@api.post("/games/{game_id}/take-back", response_model=models.Position, openapi_extra=SEATED)
+async def take_back(request: Request, game_id: GameId, asked: models.TakeBack) -> Response:
+    """Against computers: undo your last move, and their replies, if those showed nothing new."""
+    table, seat = await _seated(request, game_id)
+    table.take_back(seat, asked.ply, manager_of(request).database)
+    return reply(position_of(table, seat))
+
+
+@api.post("/games/{game_id}/new-link", response_model=models.Position, openapi_extra=SEATED)
+async def new_link(request: Request, game_id: GameId, asked: models.NewLink) -> Response:
+    """For the host: free a friend's seat that has not moved. The game starts afresh."""
+    table, seat = await _seated(request, game_id)
+    table.new_link(seat, asked.seat, manager_of(request).database)
+    return reply(position_of(table, seat))
+
+
+@api.post("/games/{game_id}/rematch", response_model=models.Invitation, openapi_extra=SEATED)
+async def rematch(request: Request, game_id: GameId) -> Response:
+    """Once the game is over: your seat in the next one. Every seat that asks gets the same game."""
+    table, seat = await _seated(request, game_id)
+    record = (await manager_of(request).rematch(table)).record
+    return reply({"id": record.id, "game": record.game, "token": token_of(record, seat)})
 
 
 @api.get("/games/{game_id}/hint", response_model=models.Ranking, openapi_extra=SEATED)
 async def hint(request: Request, game_id: GameId) -> Response:
     """The seat's moves, ranked from its view alone."""
     table, seat = await _seated(request, game_id)
+    table.check_not_resigned(seat)
     table.check_turn(seat)
     game, state = table.game, table.state_for(seat)
     job = partial(ranking_document, game, state, game.view(state, seat), manager_of(request).runs)
@@ -171,7 +199,17 @@ async def hint(request: Request, game_id: GameId) -> Response:
 async def history(request: Request, game_id: GameId) -> Response:
     """Every move so far, with what everyone saw happen."""
     table, seat = await _table_and_seat(request, game_id)
-    return reply(table.plies(seat))
+    return reply(plies_of(table, seat))
+
+
+def _slip_of(game: AnyGame, state: Any, mistake: Mistake) -> dict[str, Any]:
+    view = mistake.view
+    slip = {"situation": game.situation(view), "cost": mistake.cost, "view": game.encode(view)}
+    for name, move in {"played": mistake.played, "better": mistake.better}.items():
+        option = option_of(game, state, view, move)
+        slip |= {name: option["text"], f"{name}_move": option["move"]}
+        slip[f"{name}_facts"] = option["facts"]
+    return slip
 
 
 @api.get("/games/{game_id}/review", response_model=models.Review, openapi_extra=SEATED)
@@ -181,28 +219,15 @@ async def review_game(request: Request, game_id: GameId) -> Response:
     if table.to_move is not None:
         raise RefusedError(HTTPStatus.CONFLICT, "The game is not over yet.")
     game, seats = table.game, len(table.record.seats)
-    own = [entry for entry in table.history if entry.seat == seat]
+    # A computer has made the later moves of a seat that resigned.
+    last = table.record.seats[seat].get("resigned", table.ply)
+    own = [entry for entry in table.history[: last + 1] if entry.seat == seat]
     choices = [(game.view(entry.before, seat), entry.move) for entry in own]
 
     def job() -> dict[str, Any]:
         adviser = strongest_adviser(game, seats, manager_of(request).runs)
         reviewed = review(game, choices, adviser)
-        mistakes = [
-            {
-                "situation": game.situation(each.view),
-                "cost": each.cost,
-                "played": game.describe(each.view, each.played),
-                "better": game.describe(each.view, each.better),
-                "view": game.encode(each.view),
-                "played_move": Recording.of(game).encoded_move(
-                    own[each.choice - 1].before, each.played
-                ),
-                "better_move": Recording.of(game).encoded_move(
-                    own[each.choice - 1].before, each.better
-                ),
-            }
-            for each in reviewed.mistakes
-        ]
+        mistakes = [_slip_of(game, own[each.choice - 1].before, each) for each in reviewed.mistakes]
         note = adviser.caveat(game.view(table.state, seat))
         return {
             "unit": adviser.unit,

@@ -157,7 +157,7 @@ def advise(
     from ...games.abilities import Solving
     from ...games.farkle.dice import show_dice
     from ...games.farkle.positions import position, read_scores
-    from ...games.review import ranking, show_value
+    from ...games.review import ranking, show_unit, show_value
 
     game, others = house.game(), [each for text in opponent or ["0"] for each in read_scores(text)]
     view = position(game.rules, score, others, " ".join(dice), turn, farkles, seat)
@@ -171,7 +171,7 @@ def advise(
             {"moves": moves, "unit": advice.unit, "exact": advice.exact, "note": advice.note}
         )
         return
-    heading = f"Best first, by {advice.unit}. {advice.note or 'These are exact.'}"
+    heading = f"Best first, by {show_unit(advice.unit)}. {advice.note or 'These are exact.'}"
     out.print(heading if advice else "Farkle: nothing scores.")
     for each in advice:
         out.print(f"{show_value(each.value, advice.unit):>9}  {game.describe(view, each.move)}")

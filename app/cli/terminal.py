@@ -14,7 +14,7 @@ from ...games.game import Adviser, AnyGame, AnyPlayer, Event, Player
 from ...games.luck import Luck
 from ...games.playing import steps
 from ...games.results import Result
-from ...games.review import ranked, review, show_value
+from ...games.review import ranked, review, show_unit, show_value
 from ...games.teams import Teams
 from ...players.advisers import strongest_adviser
 from ...players.loading import Runs
@@ -79,7 +79,7 @@ class _Person(Player[Any, Any]):
     def _print_hint(self, view: Any, menu: dict[int, Any]) -> None:
         adviser = self._adviser()
         numbers = {move: number for number, move in menu.items()}
-        out.print(f"Best first, by {adviser.unit}. {adviser.caveat(view) or ''}")
+        out.print(f"Best first, by {show_unit(adviser.unit)}. {adviser.caveat(view) or ''}")
         for advice in ranked(adviser, view)[:MAX_HINTS]:
             value = show_value(advice.value, adviser.unit)
             words = self._game.describe(view, advice.move)

@@ -39,7 +39,8 @@ def _print_standings(standings: "Standings") -> None:
     ]
     rounded = pl.col("rating", "low", "high").round().cast(int)
     table = standings.ratings.drop("win_rate").with_columns(rounded, *against)
-    out.print(f"Tournament {standings.run}. A lead of 100 wins 64% of games; intervals are 95%.\n")
+    out.print(f"Tournament {standings.run}. Rules: {standings.rules}.")
+    out.print("A lead of 100 wins 64% of games; intervals are 95%.\n")
     print_table(table.with_row_index("", 1))
     for note in standings.notes:
         out.print(note)

@@ -1,12 +1,16 @@
 """What a tournament returns."""
 
+import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import polars as pl
 
 from ...common.notebooks import as_html
+from ...common.settings import presets, rules_folder
+from ...games.catalog import GAMES, load_game
 from ...players.loading import stored_caveats
+from ...store.manifest import Manifest
 from ...store.run import Run
 
 
@@ -21,10 +25,25 @@ class Standings:
     win_matrix: list[list[float | None]]
     """Row against column, in the order of `ratings`."""
     notes: list[str] = field(default_factory=list)
+    rules: str = ""
+    """The rules in words: the name of a preset, or each rule."""
 
     def _repr_html_(self) -> str:
-        note = "A lead of 100 wins 64% of games. Intervals are 95%."
+        note = f"Rules: {self.rules}. A lead of 100 wins 64% of games. Intervals are 95%."
         return as_html(f"Tournament {self.run}, of {self.game}", self.ratings, note, *self.notes)
+
+
+def _rules_in_words(manifest: Manifest) -> str:
+    rules, name = manifest.rules or {}, manifest.rules_name or "custom"
+    if manifest.problem in GAMES:
+        if name in presets(rules_folder(manifest.problem)):
+            return name
+        standard = load_game(manifest.problem).rules.model_dump(mode="json")
+        rules = {key: value for key, value in rules.items() if value != standard.get(key)}
+    listed = ", ".join(f"{key} = {json.dumps(value)}" for key, value in rules.items())
+    if manifest.problem in GAMES and listed:
+        return f"standard, but with {listed}"
+    return listed or "standard"
 
 
 def standings_of(run: Run) -> Standings:
@@ -41,6 +60,7 @@ def standings_of(run: Run) -> Standings:
         ratings=ratings.drop("against"),
         win_matrix=ratings["against"].to_list(),
         notes=notes,
+        rules=_rules_in_words(manifest),
     )
 
 

@@ -28,6 +28,8 @@ def on_every_core(plan: TrainingPlan) -> Iterator[None]:
                 plan.threads, name=game.name, shared=[game], files=plan.files, known=known
             )
             stack.enter_context(closing(processes))
+            if plan.fits_to_deadline:  # its first batches are timed
+                processes.wait_until_ready()
             trainer.spread = lambda function, calls: processes.run(
                 function, [(game, *each) for each in calls], just_wait
             )

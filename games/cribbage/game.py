@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from ...common.settings import rules_from
-from ..abilities import FastMatches, Playtesting, StoredPlayers
-from ..game import Adviser, Game, Player
+from ..abilities import Explaining, FastMatches, Playtesting, StoredPlayers
+from ..game import Adviser, Event, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
 from ..playing import no_results
@@ -29,8 +29,16 @@ from .rules import SEATS, Rules, RulesLike
 from .text import describe, read_move, show, situation
 from .view import Move, View
 
+SOURCES_OF_POINTS = {
+    "pegging": ("play", "peg"),
+    "hands": ("hand",),
+    "cribs": ("crib",),
+    "his heels": ("cut",),
+}
+"""The kinds of event that score each."""
 
-class Cribbage(Game[State, View, Move], FastMatches, StoredPlayers, Playtesting):
+
+class Cribbage(Game[State, View, Move], FastMatches, StoredPlayers, Playtesting, Explaining):
     """Six-card cribbage for two."""
 
     name, view_type, move_type = "cribbage", View, Move
@@ -87,6 +95,15 @@ class Cribbage(Game[State, View, Move], FastMatches, StoredPlayers, Playtesting)
 
     def read_move(self, view: View, text: str) -> Move:
         return read_move(checked(view, View), text)
+
+    def breakdown(self, state: State, events: Sequence[Event]) -> list[list[tuple[str, float]]]:
+        return [
+            [
+                (source, sum(e.points for e in events if e.seat == seat and e.kind in kinds))
+                for source, kinds in SOURCES_OF_POINTS.items()
+            ]
+            for seat in range(SEATS)
+        ]
 
     def move_kind(self, view: View, move: Move) -> str:
         verb, *cards = str(move).split()

@@ -69,7 +69,7 @@ def deal(rules: Rules, scores: tuple[int, ...], number: int, luck: Luck) -> Stat
         hands=(in_order(cards[:DEAL_SIZE]), in_order(cards[DEAL_SIZE:CUT_PLACE])),
         cut=cards[CUT_PLACE],
         to_move=1 - dealer,
-        events=(Event(dealer, "deals"),),
+        events=(Event(dealer, "deals", kind="deal"),),
     )
 
 
@@ -95,28 +95,32 @@ def apply(state: State, move: Move, luck: Luck) -> State:
     return state if state.to_move is None or any(state.hands) else _show(state, luck)
 
 
-def _announce(state: State, seat: int, text: str, cards: Cards = (), points: int = 0) -> State:
+def _announce(
+    state: State, seat: int, kind: str, text: str, cards: Cards = (), points: int = 0
+) -> State:
     """Record an event and score its points, which may end the game. After that, do nothing."""
     if state.to_move is None:
         return state
     score = min(state.scores[seat] + points, state.rules.target)
+    if (needed := score - state.scores[seat]) < points:
+        text += f", but it takes only {needed} to win"
     return replace(
         state,
         scores=with_seat(state.scores, seat, score),
         to_move=None if score == state.rules.target else state.to_move,
-        events=(*state.events, Event(seat, text, cards, score - state.scores[seat])),
+        events=(*state.events, Event(seat, text, cards, needed, kind)),
     )
 
 
 def _discard(state: State, seat: int, cards: Cards) -> State:
     """Put two cards in the crib. The dealer, who discards second, then turns the cut."""
     state = replace(state, discards=with_seat(state.discards, seat, cards), to_move=1 - seat)
-    state = _announce(state, seat, "discards")
+    state = _announce(state, seat, "discard", "discards")
     if seat != state.dealer:
         return state
     heels = HEELS_POINTS if rank(state.cut) == JACK else 0
     text = f"turns the cut: {heels} for his heels" if heels else "turns the cut"
-    return _announce(state, seat, text, cards=(state.cut,), points=heels)
+    return _announce(state, seat, "cut", text, cards=(state.cut,), points=heels)
 
 
 def _play(state: State, seat: int, card: str) -> State:
@@ -126,7 +130,7 @@ def _play(state: State, seat: int, card: str) -> State:
     played = with_seat(state.played, seat, (*state.played[seat], card))
     state = replace(state, pile=pile, played=played)
     text = f"plays for a count of {count}" + (f": {scored}" if scored.items else "")
-    state = _announce(state, seat, text, cards=(card,), points=scored.points)
+    state = _announce(state, seat, "play", text, cards=(card,), points=scored.points)
     if state.to_move is None:
         return state
     can_play = [any(count + pips(held) <= MAX_COUNT for held in hand) for hand in state.hands]
@@ -135,7 +139,7 @@ def _play(state: State, seat: int, card: str) -> State:
     if state.hands[other] and count < MAX_COUNT:
         least = max(state.least_pips[other], MAX_COUNT + 1 - count)
         state = replace(state, least_pips=with_seat(state.least_pips, other, least))
-        state = _announce(state, other, "says go")
+        state = _announce(state, other, "go", "says go")
     if can_play[seat]:
         return state
     # Neither can play, so a new pile starts.
@@ -143,7 +147,7 @@ def _play(state: State, seat: int, card: str) -> State:
     if count == MAX_COUNT:
         return state  # its 2 points include the go
     reason = "go" if any(state.hands) else "last card"
-    return _announce(state, seat, f"pegs 1 for the {reason}", points=1)
+    return _announce(state, seat, "peg", f"pegs 1 for the {reason}", points=1)
 
 
 def _show(state: State, luck: Luck) -> State:
@@ -156,7 +160,7 @@ def _show(state: State, luck: Luck) -> State:
     ):
         count = count_hand(cards, state.cut, is_crib=what == "crib")
         text = f"counts the {what}: {count}"
-        state = _announce(state, seat, text, cards=(*cards, state.cut), points=count.points)
+        state = _announce(state, seat, what, text, cards=(*cards, state.cut), points=count.points)
     if state.to_move is None:
         return state
     next_deal = deal(state.rules, state.scores, state.deal + 1, luck)

@@ -9,7 +9,7 @@ import polars as pl
 
 from ...common.errors import InputError
 from ..abilities import Explaining, FastMatches, Playtesting, Recording, Solving, StoredPlayers
-from ..game import Adviser, Game, Player
+from ..game import Adviser, Event, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
 from ..playing import AnyMove
@@ -31,7 +31,7 @@ from .players import DQN, NAIVE, HeuristicPlayer, MaxTurn, NetPlayer, Perfect, R
 from .rules import MAX_SEATS, Rules, RulesLike, load_rules
 from .scoring import scoring_table
 from .strategy_file import read_strategy
-from .text import HOW_TO_TYPE, describe, menu, read_move, show
+from .text import HOW_TO_TYPE, describe, menu, read_move, show, sources_of_points
 from .view import View
 from .win_rate import exact_win_rate
 
@@ -129,8 +129,16 @@ class Farkle(
     def players_on_offer(self) -> list[str]:
         return [name for name in self.players if name != "perfect" or not why_too_large(self.rules)]
 
-    def scoring_table(self) -> list[tuple[str, int]]:
+    def scoring_table(self) -> list[tuple[str, tuple[str, ...], int]]:
         return scoring_table(self.rules)
+
+    def move_facts(self, view: View, move: Move) -> dict[str, Any]:
+        points, dice = view.points_of(move), [kind.name for kind in view.dice_after(move)]
+        return {"points": points, "total": view.total + points, "dice": dice}
+
+    def breakdown(self, state: View, events: Sequence[Event]) -> list[list[tuple[str, float]]]:
+        seats = range(len(state.scores))
+        return [sources_of_points([each for each in events if each.seat == n]) for n in seats]
 
     def move_kind(self, view: View, move: Move) -> str:
         left = count_dice(len(view.dice_after(move)))

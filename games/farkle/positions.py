@@ -35,10 +35,11 @@ def position(
     _check_points(rules, score, others, total)
     faces, kinds = ((), ()) if dice is None else read_roll(dice, rules, seat)
     if faces and len(faces) < rules.dice and not total:
-        raise InputError(
+        cause = (
             f"A turn starts with {'six' if rules.dice == 6 else 'five'} dice, so with {len(faces)} "
-            "it has points at stake. Give the turn total so far (--turn)."
+            "it has points at stake. Give the turn total so far"
         )
+        raise InputError(f"{cause} (--turn).", on_page=f"{cause}.")
     in_play_order = [score, *others]
     scores = tuple(in_play_order[(each - seat) % seats] for each in range(seats))
     reached = [place for place, points in enumerate(in_play_order) if points >= rules.target]

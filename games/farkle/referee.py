@@ -5,7 +5,9 @@ highest score wins, and a tie is shared. The third farkle in a row costs the pen
 take a score below 0, and the count starts again.
 """
 
+from collections import Counter
 from dataclasses import replace
+from itertools import zip_longest
 
 from ..game import Event, with_seat
 from ..luck import Luck
@@ -37,7 +39,9 @@ def apply(state: View, move: Move, luck: Luck) -> View:
     total = state.total + state.points_of(move)
     then = f"banks {total:,}" if move.action == "bank" else f"rolls on with {total:,} at stake"
     kept = show_dice(tuple(sorted(state.symbols(move))))
-    event = Event(seat, f"keeps {kept} and {then}", _faces(state), total * (move.action == "bank"))
+    facts = {"total": total, "kept": _places_of(move, state), "names": list(state.kinds)}
+    banked = total * (move.action == "bank")
+    event = Event(seat, f"keeps {kept} and {then}", _faces(state), banked, move.action, facts)
     state = replace(state, total=total, rolls=state.rolls + 1, events=(event,))
     if move.action == "roll":
         return _roll(state, state.dice_after(move), luck)
@@ -50,7 +54,7 @@ def apply(state: View, move: Move, luck: Luck) -> View:
     if state.score >= state.rules.target and state.closer is None:
         if not state.rules.final_round:
             return replace(state, to_move=None, dice=(), kinds=(), total=0)
-        event = Event(seat, "reaches the target, so everyone else has one last turn")
+        event = Event(seat, "reaches the target, so everyone else has one last turn", kind="target")
         state = replace(state, closer=seat, events=(*state.events, event))
     state = _pass_the_dice(state)
     return _roll(state, state.rules.hand_of(state.mover), luck)
@@ -84,9 +88,12 @@ def _farkle(state: View) -> View:
     """Record a farkle, and take the penalty if it is due."""
     seat, penalty = state.mover, state.rules.three_farkle_penalty
     lost = f" and loses {state.total:,}" if state.total else ""
-    events, in_a_row = [Event(seat, f"farkles{lost}", _faces(state))], state.farkles[seat] + 1
+    facts = {"total": state.total, "kept": [], "names": list(state.kinds)}
+    events = [Event(seat, f"farkles{lost}", _faces(state), kind="farkle", facts=facts)]
+    in_a_row = state.farkles[seat] + 1
     if in_a_row == FARKLES_FOR_PENALTY and penalty:
-        events.append(Event(seat, f"pays {penalty:,} for three farkles in a row", points=-penalty))
+        text = f"pays {penalty:,} for three farkles in a row"
+        events.append(Event(seat, text, points=-penalty, kind="penalty"))
         state = replace(state, scores=with_seat(state.scores, seat, state.score - penalty))
     return replace(
         state,
@@ -103,6 +110,13 @@ def _pass_the_dice(state: View) -> View:
     return replace(
         state, to_move=None if over else seat, turn=turn, dice=(), kinds=(), total=0, rolls=0
     )
+
+
+def _places_of(move: Move, state: View) -> list[int]:
+    """Where in the roll the kept dice lie."""
+    roll = list(zip_longest(state.dice, state.kinds))
+    kept = Counter(zip_longest(move.keep, getattr(move, "kinds", ())))
+    return [place for place, die in enumerate(roll) if roll[:place].count(die) < kept[die]]
 
 
 def _faces(state: View) -> tuple[str, ...]:

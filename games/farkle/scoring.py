@@ -109,18 +109,19 @@ def score(dice: str | Iterable[int], rules: RulesLike = "standard") -> int:
     return max(keeps(dice, rules).values(), default=0)
 
 
-def scoring_table(rules: Rules) -> list[tuple[str, int]]:
-    """An example of each set that scores, with its points."""
+def scoring_table(rules: Rules) -> list[tuple[str, tuple[str, ...], int]]:
+    """Each set that scores: in words or by an example of its dice, and its points."""
     alike = [(face,) * size for face in FACES for size in range(3, rules.dice + 1)]
     examples = [(1,), (5,), *alike, (1, 2, 3, 4, 5), (2, 3, 4, 5, 6), tuple(FACES)]
     examples += [tuple(sorted(map(int, pattern))) for pattern, _ in rules.sets if pattern.isdigit()]
     points = dict(sorted(_sets(rules), key=lambda each: each[1]))  # the highest comes last
-    rows = {show_dice(dice): points.get(dice, 0) for dice in examples if len(dice) <= rules.dice}
+    rows = {("", dice): points.get(dice, 0) for dice in examples if len(dice) <= rules.dice}
     if rules.dice == ALL_DICE:
-        rows |= {"Three pairs": rules.three_pairs, "Two triples": rules.two_triples}
-        rows["Four alike and a pair"] = rules.four_and_pair
+        rows["Three pairs", ()] = rules.three_pairs
+        rows["Two triples", ()] = rules.two_triples
+        rows["Four alike and a pair", ()] = rules.four_and_pair
     for pattern, score in rules.sets:
         if not pattern.isdigit():
-            rows[f"Any like {show_dice(next(dice_matching(pattern)))}"] = score
-    rows["All the dice, with nothing else"] = rules.no_score
-    return [(name, score) for name, score in rows.items() if score]
+            rows["Any like", next(dice_matching(pattern))] = score
+    rows["All the dice, with nothing else", ()] = rules.no_score
+    return [(text, tuple(show_dice(dice)), score) for (text, dice), score in rows.items() if score]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...common.errors import InputError
-from ...common.text import plain
+from ...common.text import counted, plain
+from ..game import Event
 from .dice import ALL_DICE, count_dice, read_dice
 from .loaded_dice import FAIR
 from .loaded_moves import LoadedMove, loaded_keeps
@@ -46,6 +47,20 @@ def describe(view: View, move: Move) -> str:
     if move.action == "bank":
         return f"{kept}, bank {view.total + points:,}"
     return f"{kept}, roll {count_dice(left)}" + " (hot dice)" * (left == view.rules.dice)
+
+
+def sources_of_points(events: Sequence[Event]) -> list[tuple[str, float]]:
+    """What one seat's events add up to, and what its farkles lost."""
+    banks = sorted(each.points for each in events if each.kind == "bank")
+    lost = [each.facts["total"] for each in events if each.kind == "farkle"]
+    lines: list[tuple[str, float]] = [("the best turn", best) for best in banks[-1:]]
+    if others := banks[:-1]:
+        lines.append((counted(len(others), "other banked turn"), sum(others)))
+    if lost:
+        lines.append((f"{counted(len(lost), 'farkle')}, with {sum(lost):,} at stake", 0))
+    if penalties := sum(each.points for each in events if each.kind == "penalty"):
+        lines.append(("three farkles in a row", penalties))
+    return lines
 
 
 def menu(view: View) -> dict[int, Move]:

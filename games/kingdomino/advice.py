@@ -126,10 +126,11 @@ def _check_round(table: _Table) -> None:
         raise InputError("This is the last round, so there is no line to pick from.")
     for number, board in enumerate(table.boards[1:], 1):
         if len(board.moves) > (table.drafted // each_round + 1) * each_round:
-            raise InputError(
+            cause = (
                 f"Rival {number} has {len(board.moves)} dominoes down, which is over a round ahead "
-                f"of you. If you have had to discard any, give their number (--discards)."
+                "of you. If you have had to discard any, give their number"
             )
+            raise InputError(f"{cause} (--discards).", on_page=f"{cause} under My discards.")
 
 
 def _guessed_view(table: _Table, rng: np.random.Generator) -> View:

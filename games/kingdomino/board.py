@@ -51,16 +51,19 @@ def mirror_images(squares: Mapping[Square, Side]) -> Iterator[dict[Square, Side]
         yield {(b, a): side for (a, b), side in flipped.items()} if is_turned else flipped
 
 
+HARMONY, MIDDLE = "Harmony", "Middle Kingdom"
+
+
 def bonuses_of(
     squares: Mapping[Square, Side], size: int, harmony: bool, middle: bool
 ) -> dict[str, int]:
     """The bonuses that are in play and earned, by name. No discards means a full kingdom."""
     earned = {}
     if harmony and len(squares) == size * size - 1:
-        earned["Harmony"] = HARMONY_BONUS
+        earned[HARMONY] = HARMONY_BONUS
     centred = range(-(size // 2), size // 2 + 1)
     if middle and extent(squares) == (centred, centred):
-        earned["Middle Kingdom"] = MIDDLE_BONUS
+        earned[MIDDLE] = MIDDLE_BONUS
     return earned
 
 

@@ -9,8 +9,8 @@ import polars as pl
 
 from ...common.dependencies import Dependencies
 from ...common.settings import rules_from
-from ..abilities import Explaining, FastMatches, Playtesting, StoredPlayers
-from ..game import Adviser, Game, Player
+from ..abilities import Explaining, FastMatches, Playtesting, StoredPlayers, TakingBack
+from ..game import Adviser, Event, Game, Player
 from ..learning.nets import Net
 from ..luck import Luck
 from ..origin import Origin, set_origin
@@ -38,7 +38,7 @@ from .players import (
 from .referee import State
 from .rules import Rules, RulesLike, allowed_seats
 from .scoring import score_squares
-from .text import HOW_TO_TYPE, describe, read_move, show
+from .text import HOW_TO_TYPE, describe, gain_from, read_move, show
 from .view import Choice, View
 
 MOST_EXPERT_GAMES = 60
@@ -61,7 +61,9 @@ def _expert(rules: Rules, playouts: int = 10_000) -> Expert:
     return Expert([_evolved(rules), _net(rules)], playouts)
 
 
-class Kingdomino(Game[State, View, Choice], FastMatches, StoredPlayers, Playtesting, Explaining):
+class Kingdomino(
+    Game[State, View, Choice], FastMatches, StoredPlayers, Playtesting, Explaining, TakingBack
+):
     """Kingdomino for two to four."""
 
     name, view_type, move_type = "kingdomino", View, Choice
@@ -127,7 +129,16 @@ class Kingdomino(Game[State, View, Choice], FastMatches, StoredPlayers, Playtest
         )
         return dict(first.squares) in list(mirror_images(second.squares))
 
-    def breakdown(self, state: State) -> list[list[tuple[str, float]]]:
+    def uncovers(self, before: State, after: State) -> bool:
+        return after.pile != before.pile
+
+    def move_facts(self, view: View, move: Choice) -> dict[str, Any]:
+        return {"points": gain_from(view, move.place)} if move.place else {}
+
+    def tie_breakers(self, state: State, seat: int) -> tuple[float, ...]:
+        return referee.ranks_of(state.seen)[seat]
+
+    def breakdown(self, state: State, events: Sequence[Event]) -> list[list[tuple[str, float]]]:
         boards = map(state.seen.board, range(len(state.seen.scores)))
         return [[*score_squares(board.squares, self.rules).items()] for board in boards]
 

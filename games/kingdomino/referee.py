@@ -69,12 +69,12 @@ def apply(state: State, choice: Choice) -> State:
 
 def result(view: View) -> Result:
     """Ties go to the largest region, then to the most crowns, and are then shared."""
-    return Result.ranked_by(view.scores, _ranks(view))
+    return Result.ranked_by(view.scores, ranks_of(view))
 
 
 def tie_break(view: View) -> str | None:
     """What decided the game, in words, if the best scores are level."""
-    best, second = sorted(_ranks(view), reverse=True)[:2]
+    best, second = sorted(ranks_of(view), reverse=True)[:2]
     if best[0] != second[0]:
         return None
     if best[1] != second[1]:
@@ -84,7 +84,8 @@ def tie_break(view: View) -> str | None:
     return "Level on points, on the largest region and on crowns, so the win is shared."
 
 
-def _ranks(view: View) -> list[tuple[int, int, int]]:
+def ranks_of(view: View) -> list[tuple[int, int, int]]:
+    """By seat: its score, its largest region and its crowns."""
     ranks = []
     for seat, score in enumerate(view.scores):
         regions = view.board(seat).regions
@@ -114,6 +115,7 @@ def _place(view: View, seat: int, placement: Placement) -> View:
                 seat,
                 f"places {domino(placement[0])} and has {score}",
                 points=score - view.scores[seat],
+                kind="place",
             ),
         ),
     )
@@ -124,7 +126,7 @@ def _pick(view: View, seat: int, number: int) -> View:
         view,
         offer=tuple(Slot(number, seat) if slot.domino == number else slot for slot in view.offer),
         line=view.line[1:],
-        events=(Event(seat, f"picks {domino(number)}"),),
+        events=(Event(seat, f"picks {domino(number)}", kind="pick"),),
     )
 
 
@@ -133,7 +135,10 @@ def _discard(view: View, seat: int, number: int) -> View:
         view,
         discards=with_seat(view.discards, seat, view.discards[seat] + 1),
         line=(Slot(None, seat), *view.line[1:]),
-        events=(*view.events, Event(seat, f"cannot place {domino(number)}, and discards it")),
+        events=(
+            *view.events,
+            Event(seat, f"cannot place {domino(number)}, and discards it", kind="discard"),
+        ),
     )
 
 

@@ -8,7 +8,7 @@ from ...common.errors import InputError
 from ...common.text import plain
 from .board import Board, extent, grid_of
 from .pieces import DIRECTIONS, Direction, Move, domino
-from .view import Choice, Slot, View
+from .view import Choice, Placement, Slot, View
 
 HOW_TO_TYPE = (
     "Choose by number. Or type the first half's row and column, and which way the second lies, "
@@ -55,12 +55,16 @@ def show(view: View, names: Sequence[str]) -> list[str]:
     return lines + [f"{title}: {words}" for title, words in rows if words]
 
 
+def gain_from(view: View, placement: Placement) -> int:
+    board = view.board(view.seat or 0)
+    return board.place(Move.from_placement(*placement)).score() - board.score()
+
+
 def describe(view: View, choice: Choice) -> str:
     """The choice in words, with the points that a placement gains."""
     if not choice.place or view.seat is None:
         return str(choice)
-    board = view.board(view.seat)
-    return f"{choice}: {board.place(Move.from_placement(*choice.place)).score() - board.score():+}"
+    return f"{choice}: {gain_from(view, choice.place):+}"
 
 
 def read_move(view: View, text: str) -> Choice:

@@ -19,6 +19,7 @@ from ..abilities import (
     Refereeing,
     Solving,
     StoredPlayers,
+    TakingBack,
 )
 from ..game import Adviser, AnyGame, AnyPlayer, Event
 from ..learning.nets import Net
@@ -59,7 +60,7 @@ class Label(str):
 
 
 class SimpleAbilities(
-    Refereeing, Recording, FastMatches, Solving, Playtesting, Breeding, StoredPlayers
+    Refereeing, Recording, FastMatches, Solving, Playtesting, Breeding, StoredPlayers, TakingBack
 ):
     decodes_views = False
     solving_players = ("perfect",)
@@ -139,6 +140,9 @@ class SimpleAbilities(
                 for mover, own in made
             ]
         return (*shown, *([Event(None, told)] if told else []))
+
+    def uncovers(self, before: Any, after: Any) -> bool:
+        return self._model.hides
 
     def standing(self, state: Any) -> Sequence[float]:
         return self._model.standing(as_played(self._model, state))

@@ -3,18 +3,23 @@ import { button, card, draw, field, h, ranking, select, worth } from "./common.j
 import { answerBox, checkbox, entries, pointsInput, textInput } from "./questions.js";
 import { rulesForm } from "./rules.js";
 
-const BLANK = { cards: [], dealer: false, opponent: "skilled", score: "", opponent_score: "", hand: "", pile: "", cut: "", played: "", opponent_played: "", go: false };
+const BLANK = { cards: [], dealer: false, opponent: "skilled", score: "", opponent_score: "", hand: "", pile: "", cut: "", discards: "", played: "", opponent_played: "", go: false };
 const OPPONENTS = [["skilled", "As a skilled player does"], ["random", "At random"]];
+const LABELS = {
+  score: "Your score", opponent_score: "Their score", hand: "In my hand", pile: "The pile", cut: "The cut",
+  discards: "My two discards", played: "Mine in earlier piles", opponent_played: "Theirs in earlier piles",
+};
+const PLACEHOLDERS = { hand: "5 6 J", pile: "4 K", cut: "7", discards: "2 9", played: "", opponent_played: "" };
 const WINNING = "chance of winning", SHOWN_KEEPS = 6;
 
 export function adviseCribbage(offering, signal) {
-  const deck = h("div.deck"), keeps = answerBox(signal), plays = answerBox(signal);
-  const form = rulesForm(offering, refresh), [state, set] = entries("cribbage", BLANK, refresh);
+  const deck = h("div.deck"), keeps = answerBox(signal, LABELS), plays = answerBox(signal, LABELS);
+  const form = rulesForm(offering, "adviser", refresh), [state, set] = entries("cribbage", BLANK, refresh);
   const hasScores = () => Boolean(state.score || state.opponent_score);
 
   function showKeeps(ranked) {
     const row = ({ keep, hand, crib, value, win_probability }) =>
-      h("li", {}, h("div", {}, h("b", {}, hasScores() ? worth(win_probability, WINNING) : value.toFixed(2)), h("span.pieces", {}, keep.map(card)),
+      h("li", {}, h("div", {}, h("b", {}, hasScores() ? worth(win_probability, WINNING) : worth(value)), h("span.pieces", {}, keep.map(card)),
         h("small", {}, `hand ${hand.toFixed(1)} ${state.dealer ? "+" : "−"} crib ${crib.toFixed(1)}`)));
     const points = `exact means, if the opponent discards ${state.opponent === "skilled" ? "as a skilled player does" : "at random"}`;
     return [
@@ -32,7 +37,7 @@ export function adviseCribbage(offering, signal) {
   }
 
   function refresh() {
-    const { cards, dealer, opponent, hand, pile, cut, played, opponent_played, go } = state;
+    const { cards, dealer, opponent, hand, pile, cut, discards, played, opponent_played, go } = state;
     const scores = hasScores() && { score: state.score || "0", opponent_score: state.opponent_score || "0" }, rules = form.read();
     const toggle = (name) => set({ cards: cards.includes(name) ? cards.filter((other) => other !== name) : cards.length < 6 ? [...cards, name] : [name] });
     draw(deck, [..."SHDC"].map((suit) => [..."A23456789TJQK"].map((rank) =>
@@ -40,22 +45,21 @@ export function adviseCribbage(offering, signal) {
     if (cards.length < 6) keeps.prompt(`Tap your six cards: ${6 - cards.length} to go.`);
     else keeps.ask("advice/cribbage", { cards: cards.join(" "), dealer, opponent, ...scores, rules }, showKeeps);
     if (!hand) plays.prompt("Type the cards that you still hold. Suits may be left out.");
-    else plays.ask("advice/cribbage/play", { hand, pile, cut: cut || null, played, opponent_played, go, dealer: dealer || null, ...scores, rules }, showPlays);
+    else plays.ask("advice/cribbage/play", { hand, pile, cut: cut || null, discards, played, opponent_played, go, dealer: dealer || null, ...scores, rules }, showPlays);
   }
 
-  const typed = (label, key, placeholder) => field(label, textInput(key, state[key], (text) => set({ [key]: text }), { placeholder, autocapitalize: "characters" }));
+  const typed = ([key, placeholder]) => field(LABELS[key], textInput(key, state[key], (text) => set({ [key]: text }), { placeholder, autocapitalize: "characters" }));
   refresh();
   return [
     h("div.keys", {},
-      field("Your score", pointsInput("pegged", state.score, (score) => set({ score }))),
-      field("Their score", pointsInput("opponent-pegged", state.opponent_score, (text) => set({ opponent_score: text }))),
+      field(LABELS.score, pointsInput("pegged", state.score, (score) => set({ score }))),
+      field(LABELS.opponent_score, pointsInput("opponent-pegged", state.opponent_score, (text) => set({ opponent_score: text }))),
       field("The crib is mine", checkbox("dealer", state.dealer, (dealer) => set({ dealer })))),
     h("h3", {}, "What should I keep?"),
     field("The opponent discards", select("discarder", OPPONENTS, state.opponent, ({ target }) => set({ opponent: target.value }))),
     deck, keeps.node, button("clear-cards", "Clear", () => set({ cards: [] })),
     h("h3", {}, "What should I play?"),
-    h("div.keys", {}, typed("In my hand", "hand", "5 6 J"), typed("The pile", "pile", "4 K"), typed("The cut", "cut", "7"),
-      typed("Mine in earlier piles", "played", ""), typed("Theirs in earlier piles", "opponent_played", ""),
+    h("div.keys", {}, Object.entries(PLACEHOLDERS).map(typed),
       field("They said go", checkbox("go", state.go, (go) => set({ go })))),
     plays.node, form.nodes,
   ];

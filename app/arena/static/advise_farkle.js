@@ -1,17 +1,18 @@
 // Following a game of Farkle at a real table: tap in a roll, and then the move that you make.
-import { button, die, draw, field, h, number, range, ranking, select, title } from "./common.js";
-import { namedDie, withDice } from "./farkle.js";
+import { button, die, draw, field, h, number, range, ranking, select } from "./common.js";
+import { namedDie, picture } from "./farkle.js";
 import { answerBox, entries, pointsInput } from "./questions.js";
 import { rulesForm } from "./rules.js";
 
 // `dice` names those to roll, or is null for all. `faces` has what each showed, by its place.
 const NEW_TURN = { turn: "", dice: null, faces: [], place: 0, isWhole: false };
 const NEW_GAME = { ...NEW_TURN, score: "", opponents: [""], farkles: 0 };
+const LABELS = { turn: "Turn total", score: "Your score", opponent: "Opponent’s score" };
 const MOST_OPPONENTS = 7, FARKLES_FOR_PENALTY = 3, MOST_UNDOS = 30;
 
 export function adviseFarkle(offering, signal) {
-  const standings = h("div.keys"), tray = h("div.row.tray"), answer = answerBox(signal), history = [];
-  const form = rulesForm(offering, readRules, ["Both sides’", "Mine", "The opponent’s"]);
+  const standings = h("div.keys"), tray = h("div.row.tray"), answer = answerBox(signal, LABELS), history = [];
+  const form = rulesForm(offering, "adviser", readRules, ["Both sides’", "Mine", "The opponent’s"]);
   const [state, set] = entries("farkle", NEW_GAME, refresh);
   let rules = null, afterFarkle = null, drawnStandings = null;
 
@@ -48,12 +49,13 @@ export function adviseFarkle(offering, signal) {
   }
 
   function follow({ move, total, dice }, score) {
-    undoable(move.action === "bank" ? { ...NEW_TURN, score: String(score + total), farkles: 0 } : { ...NEW_TURN, turn: String(total), dice });
+    const inTrayOrder = dice.toSorted((a, b) => hand().indexOf(a) - hand().indexOf(b));
+    undoable(move.action === "bank" ? { ...NEW_TURN, score: String(score + total), farkles: 0 } : { ...NEW_TURN, turn: String(total), dice: inTrayOrder });
   }
 
   function show(ranked) {
     if (ranked.moves.length) {
-      return [ranking(ranked, ({ text }) => withDice(title(text)), (rated) => follow(rated, ranked.score)), h("p.aside", {}, "Tap the move that you make, to carry on from it.")];
+      return [ranking(ranked, (rated) => picture({ rules }, rated), (rated) => follow(rated, ranked.score)), h("p.aside", {}, "Tap the move that you make, to carry on from it.")];
     }
     const farkles = (state.farkles + 1) % FARKLES_FOR_PENALTY, penalty = farkles ? 0 : rules.three_farkle_penalty;
     afterFarkle = { ...NEW_TURN, farkles, score: String(ranked.score - penalty) };
@@ -65,13 +67,13 @@ export function adviseFarkle(offering, signal) {
       drawnStandings = standingsOf({ ...state, ...changes }); // redrawing would take the focus from the next field
       set(changes);
     };
-    const opponent = (value, place) => field(opponents.length > 1 ? `Opponent ${place + 1}` : "Opponent’s score",
+    const opponent = (value, place) => field(opponents.length > 1 ? `Opponent ${place + 1}` : LABELS.opponent,
       pointsInput(place ? `opponent${place + 1}` : "opponent", value, (text) => typed({ opponents: state.opponents.with(place, text) })));
     const resize = ({ target }) => set({ opponents: range(1, Number(target.value)).map((n) => state.opponents[n - 1] ?? "") });
     const numbers = (first, last) => range(first, last).map((n) => [String(n), String(n)]);
     draw(standings,
-      field("At stake", pointsInput("turn", turn, (text) => typed({ turn: text }))),
-      field("Your score", pointsInput("score", score, (text) => typed({ score: text }))),
+      field(LABELS.turn, pointsInput("turn", turn, (text) => typed({ turn: text }))),
+      field(LABELS.score, pointsInput("score", score, (text) => typed({ score: text }))),
       opponents.map(opponent),
       field("Opponents", select("opponents", numbers(1, MOST_OPPONENTS), opponents.length, resize)),
       rules?.three_farkle_penalty > 0 && field("Farkles in a row", select("farkles", numbers(0, 2), farkles, ({ target }) => typed({ farkles: Number(target.value) }))));

@@ -6,19 +6,19 @@ import { rulesForm } from "./rules.js";
 
 const TERRAINS = ["wheat", "forest", "lake", "grassland", "swamp", "mine"];
 const CASTLE = "castle", ERASER = "eraser", SHOWN_TURNS = 4;
-// A kingdom is its castle's `row,column` on the grid, and its sides by theirs.
-const newKingdom = () => ({ castle: "2,2", sides: {} });
-const BLANK = { kingdoms: [newKingdom()], owner: 0, brush: "wheat", crowns: 0, held: "", line: ["", "", "", ""], players: 4, discards: 0 };
+// A kingdom is its castle's `row,column` on the grid, and its sides by theirs. One that is null is empty.
+const BLANK = { kingdoms: [], owner: 0, brush: "wheat", crowns: 0, held: "", line: ["", "", "", ""], players: 4, discards: 0 };
 const place = (key) => key.split(",").map(Number);
 const numbers = (first, last) => range(first, last).map((n) => [String(n), String(n)]);
 
 export function adviseKingdomino(offering, signal, dominoes) {
   const editor = h("div.editor"), turn = h("div.contents"), score = answerBox(signal), advice = answerBox(signal);
-  const form = rulesForm(offering, refresh), [state, set] = entries("kingdomino", BLANK, refresh);
+  const form = rulesForm(offering, "adviser", refresh), [state, set] = entries("kingdomino", BLANK, refresh);
   const size = () => Number(form.read().size), players = () => (size() === 5 ? state.players : 2);
+  const newKingdom = () => ({ castle: [0, 1].map(() => (size() - 1) / 2).join(), sides: {} });
   const owner = () => Math.min(state.owner, players() - 1), kingdomOf = (seat) => state.kingdoms[seat] ?? newKingdom();
   const eachSquare = (cell) => range(0, size() - 1).map((row) => range(0, size() - 1).map((column) => cell(`${row},${column}`)));
-  const setKingdom = (kingdom) => set({ kingdoms: range(0, 3).map((seat) => (seat === owner() ? kingdom : kingdomOf(seat))) });
+  const setKingdom = (kingdom) => set({ kingdoms: range(0, 3).map((seat) => (seat === owner() ? kingdom : state.kingdoms[seat] ?? null)) });
 
   const asGrid = ({ castle: home, sides }) => eachSquare((key) =>
     (key === home ? "C" : sides[key] ? sides[key].terrain + sides[key].crowns : ".")).map((row) => row.join(" ")).join("\n");
@@ -42,7 +42,7 @@ export function adviseKingdomino(offering, signal, dominoes) {
       h("div.row.brushes", {}, TERRAINS.map((terrain) => brush(terrain, square({ terrain, crowns: state.crowns }))), brush(CASTLE, castle()), brush(ERASER, h("span.square.empty", {}, "×"))),
       h("div.row", {}, range(0, 3).map(crowns)),
       h("div.kingdom", { style: `--columns: ${size()}`, onkeydown: moveByArrows }, eachSquare(cell)),
-      button("clear-kingdom", "Clear", () => setKingdom(newKingdom())));
+      button("clear-kingdom", "Clear", () => setKingdom(null)));
   }
 
   function showTurn() {

@@ -34,8 +34,8 @@ export async function request(path, { body, token, signal } = {}) {
   const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers, signal });
   if (document.getElementById("notice").dataset.away === "true") notify(null);
   if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({ detail: "Ludogen could not answer that. Try again." }));
-  throw Object.assign(new Error(detail), { status: response.status, isStopping: response.headers.has("Retry-After") });
+  const { detail, ...facts } = await response.json().catch(() => ({ detail: "Ludogen could not answer that. Try again." }));
+  throw Object.assign(new Error(detail), { ...facts, status: response.status, isStopping: response.headers.has("Retry-After") });
 }
 
 export const call = async (path, options) => (await request(path, options)).json();
@@ -67,8 +67,10 @@ export const number = (value) => value.toLocaleString("en");
 export const title = (text) => text[0].toUpperCase() + text.slice(1);
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, n) => first + n);
 export const signed = (value) => (value < 0 ? "−" : "+") + number(Math.abs(value));
-const percent = (chance) => (chance > 0 && chance < 0.00005 ? "<0.01%" : `${(100 * chance).toFixed(2)}%`);
-export const worth = (value, unit) => (unit === "chance of winning" ? percent(value) : value.toFixed(2));
+// Adding 0 turns -0 into 0.
+const twoPlaces = (value) => (Math.round(100 * value) / 100 + 0).toFixed(2);
+const percent = (chance) => (chance > 0 && chance < 0.00005 ? "<0.01%" : `${twoPlaces(100 * chance)}%`);
+export const worth = (value, unit) => (unit === "chance of winning" ? percent(value) : twoPlaces(value));
 
 export const button = (key, label, onclick, properties = {}) =>
   h(`button.${properties.kind ?? ""}`, { type: "button", "data-key": key, onclick, ...properties, kind: null }, label);
@@ -109,7 +111,7 @@ export function ranking({ unit, note, moves }, row, choose, chosen) {
     const words = [h("b", {}, worth(rated.value, unit)), h("span", {}, row(rated), rated.chance != null && h("small", {}, ` · play it ${Math.round(100 * rated.chance)}% of the time`))];
     return h("li", {}, choose ? button(`hint${place}`, words, () => choose(rated), { "aria-pressed": chosen && rated === chosen }) : h("div", {}, words));
   };
-  return [h("ol.ranking", {}, moves.map(item)), h("p.aside", {}, `By ${unit}. ${note ?? "These are exact."}`)];
+  return [h("ol.ranking", {}, moves.map(item)), h("p.aside", {}, `By ${unit}${unit === "chance of winning" ? ", with a tie as half" : ""}. ${note ?? "These are exact."}`)];
 }
 
 export const breakdown = (lines, total) =>

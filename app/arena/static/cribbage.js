@@ -21,13 +21,13 @@ function pegboard({ scores, rules }) {
 
 const RANKS = "A23456789TJQK";
 const inOrder = (cards) => cards.toSorted((a, b) => RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]) || a.localeCompare(b));
-const isCount = ({ text }) => text.startsWith("counts");
+const isCount = ({ kind }) => ["hand", "crib"].includes(kind);
 const cutCard = (name) => h("figure.cut", {}, card(name), h("figcaption", {}, "Cut"));
 
 // The server's view comes after a pile is cleared or a new hand is dealt. This is the one before that.
 function during({ before, after, events, event }) {
-  const [{ seat, text, pieces: [played] }] = events;
-  if (!before || !text.startsWith("plays") || event.text === "deals") return after;
+  const [{ seat, kind, pieces: [played] }] = events;
+  if (!before || kind !== "play" || event.kind === "deal") return after;
   return {
     ...before,
     pile: [...before.pile, played],
@@ -37,9 +37,9 @@ function during({ before, after, events, event }) {
   };
 }
 
-function counting({ seat, text, pieces }, name) {
+function counting({ seat, kind, pieces }, name) {
   return [
-    h("h2", {}, `${name(seat)}’s ${text.includes("crib") ? "crib" : "hand"}`),
+    h("h2", {}, `${name(seat)}’s ${kind}`),
     h("div.row.count", {}, pieces.slice(0, -1).map(card), cutCard(pieces.at(-1))),
   ];
 }
@@ -68,4 +68,4 @@ function table({ view, moves, picked, pick, play, seat, name, result, event }) {
   ];
 }
 
-export const cribbage = { table, during, words: withSuits, piece: card, isNotable: ({ text }) => text === "says go", isLong: isCount, drawsPieces: isCount };
+export const cribbage = { table, during, words: withSuits, pieces: ({ pieces }) => pieces.map(card), isNotable: ({ kind }) => kind === "go", isLong: isCount, drawsPieces: isCount };

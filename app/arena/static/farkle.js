@@ -1,17 +1,35 @@
 // Tap the dice to keep, then roll on or bank.
-import { button, die, h, number, piece, title } from "./common.js";
+import { button, die, h, number } from "./common.js";
 
-// The server writes dice as `keep 1 5:odd`, as `keeps 115`, or as `115 with` at the start of a line.
-const DICE = /((?<=keeps? )[1-6W](?:[1-6W]|:[^\s,]+| (?=[1-6W]))*|^[1-6W]{1,6}(?= with|$)|(?<=like )[1-6]+)/i;
-const drawnDie = ([, face, name]) => [die(face.toUpperCase()), name && h("small", {}, name)];
-
-export const withDice = (text) =>
-  text.split(DICE).map((part, place) => (place % 2 ? h("span.pieces.inline", {}, [...part.matchAll(/([1-6W])(?::([^\s,]+))?/gi)].map(drawnDie)) : part));
+const label = (name) => name && name !== "fair" && h("small", {}, name);
 
 export const namedDie = (face, name, rules) => {
   const isWild = rules.loaded.some((each) => each.name === name && each.wild === face);
-  return [die(isWild ? "W" : face), name && name !== "fair" && h("small", {}, name)];
+  return [die(isWild ? "W" : face), label(name)];
 };
+
+const inline = (faces, kinds = [], rules) => h("span.pieces.inline", {}, faces.map((face, place) => namedDie(face, kinds[place], rules)));
+
+function nextStep({ move, facts: { total, dice } }, rules) {
+  if (move.action === "bank") return `Bank ${number(total)}`;
+  return `Roll ${dice.length} ${dice.length === 1 ? "die" : "dice"}${dice.length === rules.dice ? " (hot dice)" : ""}`;
+}
+
+export const picture = ({ rules }, option) =>
+  ["Keep ", inline(option.move.keep, option.move.kinds, rules), ` for ${number(option.facts.points)}, ${nextStep(option, rules).toLowerCase()}`];
+
+function situation({ dice, kinds, rules, total, scores, seat }) {
+  const best = Math.max(...scores.filter((_, other) => other !== seat));
+  return [inline(dice, kinds, rules), ` with ${number(total)} at stake, at ${number(scores[seat])} to ${number(best)}`];
+}
+
+function told({ kind, text, facts }) {
+  return kind === "bank" ? `banks ${number(facts.total)}` : kind === "roll" ? `rolls on with ${number(facts.total)} at stake` : text;
+}
+
+// The roll that an event tells of, with the dice that were kept raised.
+const rolledDice = ({ pieces, facts }) =>
+  pieces.map((face, place) => h("span.rolled", {}, die(face, facts.kept.includes(place) ? "kept" : "spent"), label(facts.names[place])));
 
 const leastBank = ({ rules, on_board, to_move }) => Math.max(rules.min_bank, on_board[to_move] ? 0 : rules.opening);
 const names = (dice, kinds = []) => dice.map((face, place) => `${face} ${kinds[place] ?? ""}`);
@@ -21,16 +39,9 @@ function whyNoBank(view, picked) {
   return `You need ${number(leastBank(view))} this turn to bank.`;
 }
 
-// The roll that an event tells of, with the dice that were kept raised.
-function pastRoll({ text, pieces }) {
-  const kept = [...(text.match(/^keeps (\S+)/)?.[1] ?? "")];
-  const isKept = (face) => kept.includes(face) && kept.splice(kept.indexOf(face), 1);
-  return h("div.row.dice", {}, pieces.map((face) => die(face, isKept(face) ? "kept" : "spent")));
-}
-
 function table({ view, moves, picked, pick, play, result, event }) {
   const goal = h("p.goal", {}, view.closer !== null && !result ? "The final round" : `The first to ${number(view.rules.target)} ${view.rules.final_round ? "starts the final round" : "wins"}`);
-  if (result || event) return [goal, event && pastRoll(event)];
+  if (result || event) return [goal, event && h("div.row.dice", {}, rolledDice(event))];
   const rolled = names(view.dice, view.kinds), kept = picked.map((place) => rolled[place]).sort().join();
   const keepOf = ({ move }) => names(move.keep, move.kinds);
   const option = (action) => moves.find((each) => keepOf(each).sort().join() === kept && each.move.action === action);
@@ -40,9 +51,8 @@ function table({ view, moves, picked, pick, play, result, event }) {
     button(`die${place}`, namedDie(face, view.kinds[place], view.rules), () => toggle(place), {
       kind: "piece", "aria-pressed": picked.includes(place), disabled: !moves.some((each) => keepOf(each).includes(rolled[place])),
     }));
-  const last = (text) => title(text.split(", ").at(-1));
   const advice = !kept ? "Tap the dice to keep." : !roll ? "Every die that you keep must score."
-    : `That scores ${roll.text.match(/ for ([\d,]+),/)[1]}. ${bank ? "" : whyNoBank(view, picked)}`;
+    : `That scores ${number(roll.facts.points)}. ${bank ? "" : whyNoBank(view, picked)}`;
   return [
     goal,
     h("div.row.dice", {}, dice),
@@ -50,10 +60,12 @@ function table({ view, moves, picked, pick, play, result, event }) {
     moves.length > 0 && [
       h("p", {}, advice),
       h("div.actions", {},
-        button("roll", roll ? last(roll.text) : "Roll", () => play(roll.move), { kind: "primary", disabled: !roll }),
-        button("bank", bank ? last(bank.text) : "Bank", () => play(bank.move), { kind: "primary", disabled: !bank })),
+        button("roll", roll ? nextStep(roll, view.rules) : "Roll", () => play(roll.move), { kind: "primary", disabled: !roll }),
+        button("bank", bank ? nextStep(bank, view.rules) : "Bank", () => play(bank.move), { kind: "primary", disabled: !bank })),
     ],
   ];
 }
 
-export const farkle = { table, words: withDice, piece, isNotable: ({ text }) => /^(farkles|reaches)/.test(text), drawsPieces: () => true };
+export const farkle = {
+  table, picture, situation, told, words: (text) => text, pieces: rolledDice, isNotable: ({ kind }) => ["farkle", "target"].includes(kind), drawsPieces: () => true,
+};

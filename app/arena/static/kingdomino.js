@@ -1,5 +1,5 @@
 // Kingdoms and the line. To place, tap a lit square for each half in turn.
-import { breakdown, button, h, range, title } from "./common.js";
+import { button, h, range, signed, title } from "./common.js";
 
 let dominoes = null;
 
@@ -10,7 +10,7 @@ export async function loadDominoes() {
 export const words = ({ terrain, crowns }) => terrain + (crowns ? ` with ${crowns} crown${crowns > 1 ? "s" : ""}` : "");
 
 export const square = (side, mark = "") =>
-  h(`span.square.${side.terrain}.${mark}`, { role: "img", title: words(side), "aria-label": words(side) }, h("span", {}, "♛".repeat(side.crowns)));
+  h(`span.square.${side.terrain}.${mark}`, { role: "img", title: words(side), "aria-label": words(side) }, h("span", {}, side.crowns > 1 && side.crowns, side.crowns > 0 && "♛"));
 
 export const domino = (number) => h("span.domino", {}, dominoes[number].map((side) => square(side)));
 
@@ -66,19 +66,13 @@ export const withPlacement = (sides, place) => kingdom(new Map([...sides, ...hal
 // The server writes a domino as `#39 G|S1`.
 const withDominoes = (text) => text.split(/#(\d+)(?: [A-Z]\d?\|[A-Z]\d?)?/).map((part, place) => (place % 2 ? domino(part) : part));
 
-const picture = (view, move, text) =>
-  (move.place ? [withPlacement(sidesOf(view.kingdoms[view.seat]), move.place), text.split(": ").at(-1)] : withDominoes(title(text)));
+const picture = (view, { move, text, facts }) =>
+  (move.place ? [withPlacement(sidesOf(view.kingdoms[view.seat]), move.place), signed(facts.points)] : withDominoes(title(text)));
 
-function finalKingdoms({ view, name, breakdown: lines, tie_break }) {
-  return [
-    tie_break && h("p.tie-break", {}, tie_break),
-    h("div.finals", {}, view.kingdoms.map((placed, seat) =>
-      h(`figure.seat${seat}`, {}, h("figcaption.king", {}, name(seat)), kingdom(sidesOf(placed)), breakdown(lines[seat], view.scores[seat])))),
-  ];
-}
+const final = (view, seat) => kingdom(sidesOf(view.kingdoms[seat]));
 
 function table(shown) {
-  if (shown.result) return finalKingdoms(shown);
+  if (shown.result) return null;
   const { view, moves, picked, pick, play, seat, name, event } = shown;
   const options = placements(moves), holding = options.length ? view.line[0].domino : null;
   const king = (owner) => h(`small.king.${owner === null ? "" : `seat${owner}`}`, {}, owner === null ? "free" : name(owner));
@@ -91,7 +85,7 @@ function table(shown) {
     ? [domino(holding), `Tap a lit square for the ${dominoes[holding][picked.length].terrain}${picked.length ? ", or the first half to take it back" : " half"}.`]
     : "Pick your next domino. The further left, the sooner you choose next round.";
   // A placement is shown in its own kingdom, whoever's that is.
-  const placer = event?.text.startsWith("places") ? event.seat : null, large = placer ?? seat;
+  const placer = event?.kind === "place" ? event.seat : null, large = placer ?? seat;
   const fresh = placer === null ? [] : halves(view.kingdoms[placer].at(-1)).map(([key]) => key);
   const offer = line("Next line", view.offer), isPicking = moves.length > 0 && !holding;
   return [
@@ -104,4 +98,4 @@ function table(shown) {
   ];
 }
 
-export const kingdomino = { table, picture, words: withDominoes, load: loadDominoes, isNotable: ({ text }) => text.startsWith("cannot") };
+export const kingdomino = { table, picture, final, words: withDominoes, load: loadDominoes, isNotable: ({ kind }) => kind === "discard" };

@@ -1,7 +1,7 @@
 // Choosing a game, opponents and rules.
 import { button, call, callPatiently, card, die, draw, field, h, range, reason, remember, remembered, select, title } from "./common.js";
 import { square } from "./kingdomino.js";
-import { carryOn, openGame } from "./my_games.js";
+import { carryOn, goToGame } from "./my_games.js";
 import { rulesForm } from "./rules.js";
 
 const EMBLEMS = new Map(Object.entries({
@@ -16,6 +16,8 @@ const STRENGTH = new Map(Object.entries({
 }));
 
 const emblem = (game) => EMBLEMS.get(game)?.() ?? h("span.card", {}, h("b", {}, title(game.replace("openspiel:", ""))[0]));
+// Those of the seats, in style.css.
+const COLOURS = ["Red", "Blue", "Yellow", "Purple", "Teal", "Pink", "Green", "Grey"];
 const USUAL_OPPONENTS = ["evolved", "search", "perfect", "max-turn"];
 
 function opponentsIn({ players, champions }) {
@@ -29,7 +31,7 @@ function opponentsIn({ players, champions }) {
 // The form for one game. It offers only the seats and the opponents that suit its rules.
 function gameForm(offering, signal) {
   const { game, least_seats } = offering, seating = h("div.contents"), refusal = h("p.error", { role: "alert" });
-  const rules = rulesForm(offering, checkRules), kept = remembered(`table-${game}`, { opponents: [], count: 2 });
+  const rules = rulesForm(offering, "lobby", checkRules), kept = remembered(`table-${game}`, { opponents: [], count: 2 });
   let allowed = offering, newest = 0;
   const refuse = (error) => {
     refusal.textContent = error && error.name !== "AbortError" ? title(reason(error)) : "";
@@ -69,14 +71,17 @@ function gameForm(offering, signal) {
     const form = new FormData(event.target), submit = event.target.querySelector("button.primary");
     const name = form.get("name").trim();
     remember("name", name);
-    // The number comes first, where a narrow label cannot cut it off.
+    const isLast = form.get("seat") === "last";
+    // Seats with the same name are told apart by their colours, which a narrow label cannot cut off.
     const others = form.getAll("opponent").map((player, n, all) => {
-      const called = (all.length > 1 ? `${n + 1}. ` : "") + title(player.replace("run:", "")).slice(0, 36);
+      const colour = all.filter((each) => each === player).length > 1 ? `${COLOURS[isLast ? n : n + 1]} ` : "";
+      const called = colour + title(player.replace("run:", "")).slice(0, 32);
       return player === "friend" ? { name: called } : { kind: "computer", player, name: called };
     });
-    const own = { name: name || "Player" }, seats = form.get("seat") === "last" ? [...others, own] : [own, ...others];
+    const own = { name: name || "Player", host: true }, seats = isLast ? [...others, own] : [own, ...others];
+    const sitDown = ({ id, tokens }) => goToGame({ id, game, token: tokens[seats.indexOf(own)] });
     Object.assign(submit, { disabled: true, textContent: "Setting up…" });
-    await openGame({ game, rules: rules.read(), seats }, own, signal).catch(refuse);
+    await call("games", { body: { game, rules: rules.read(), seats }, signal }).then(sitDown, refuse);
     Object.assign(submit, { disabled: false, textContent: "Start" });
   }
 

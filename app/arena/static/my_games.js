@@ -1,11 +1,11 @@
 // The unfinished games that this browser has a seat in.
-import { button, call, draw, h, number, remember, remembered, title } from "./common.js";
+import { button, draw, h, number, remember, remembered, title } from "./common.js";
 
 const all = () => Object.entries(remembered("games", {})).map(([key, game]) => ({ id: key, ...game }));
 const store = (games) => remember("games", Object.fromEntries(games.map((game) => [game.token, game])));
 
-export const myGame = (token) => all().find((game) => game.token === token);
-export const joinedBy = (invitation) => all().find((game) => game.invitation === invitation);
+const myGame = (token) => all().find((game) => game.token === token);
+export const mySeatIn = (id) => all().find((game) => game.id === id);
 export const forgetGame = (token) => store(all().filter((game) => game.token !== token));
 export const noteGame = (token, facts) => store([...all().filter((game) => game.token !== token), { started: Date.now(), ...myGame(token), token, ...facts }]);
 
@@ -13,15 +13,11 @@ export function notePosition(token, { id, game, seats, seat, view, result }) {
   if (result) return forgetGame(token);
   const others = seats.filter((_, place) => place !== seat).map(({ name }) => name);
   const scores = [view.scores[seat], ...view.scores.filter((_, place) => place !== seat)];
-  const tokens = myGame(token)?.tokens?.map((each, place) => (seats[place].claimed ? null : each));
-  noteGame(token, { id, tokens, scores, label: `${title(game)} ${others.length ? `with ${others.join(", ")}` : "alone"}` });
+  noteGame(token, { id, scores, label: `${title(game)} ${others.length ? `with ${others.join(", ")}` : "alone"}` });
 }
 
-// Creates a game, and goes to its table in the seat `own`.
-export async function openGame(request, own, signal) {
-  const { id, tokens } = await call("games", { body: request, signal });
-  const token = tokens[request.seats.indexOf(own)];
-  noteGame(token, { id, tokens, label: title(request.game) });
+export function goToGame({ id, game, token }) {
+  noteGame(token, { id, label: title(game) });
   location.hash = `#/game/${id}/${token}`;
 }
 

@@ -1,7 +1,8 @@
 // Showing what has happened one event at a time, at a pace that a person can follow.
 import { remembered } from "./common.js";
 
-const MS = { own: 400, plain: 900, notable: 1600, long: 3500 };
+const MS = { own: 400, plain: 900, notable: 1600, long: 2500 }, MS_PER_LETTER = 50;
+const msFor = ({ kind, event }) => MS[kind] + (kind === "long" ? MS_PER_LETTER * event.text.length : 0);
 export const PACES = [["2", "Slow"], ["1", "Normal"], ["0.4", "Quick"]];
 
 // Each frame is an event, the view and the scores as they then stood, and how long it stays.
@@ -20,27 +21,41 @@ export function framesOf(steps, start, seat, drawing) {
 }
 
 export class Playback {
-  frame = null;
+  frames = [];
+  isPaused = false;
+  #place = 0;
   #resume = () => {};
-  #waiting = [];
 
-  async run(frames, show) {
-    this.#waiting = [...frames];
-    while ((this.frame = this.#waiting.shift() ?? null)) {
+  get frame() {
+    return this.frames[this.#place] ?? null;
+  }
+
+  get canGoBack() {
+    return this.#place > 0;
+  }
+
+  // The frames are kept, to be shown again.
+  async run(frames, show, isPaused = false) {
+    if (!frames.length) return;
+    [this.frames, this.#place, this.isPaused] = [frames, 0, isPaused];
+    while (this.frame) {
       show();
       let timer;
       await new Promise((resume) => {
         this.#resume = resume;
-        timer = setTimeout(resume, MS[this.frame.kind] * remembered("pace", 1));
+        if (!this.isPaused) timer = setTimeout(this.next, msFor(this.frame) * remembered("pace", 1));
       });
       clearTimeout(timer);
     }
   }
 
-  next = () => this.#resume();
-
-  skip = () => {
-    this.#waiting = [];
+  #goTo(place, isPaused = this.isPaused) {
+    [this.#place, this.isPaused] = [place, isPaused];
     this.#resume();
-  };
+  }
+
+  next = () => this.#goTo(this.#place + 1);
+  back = () => this.#goTo(this.#place - 1, true);
+  togglePause = () => this.#goTo(this.#place, !this.isPaused);
+  skip = () => this.#goTo(this.frames.length);
 }

@@ -4,8 +4,9 @@ import { callPatiently, draw, h, pause, remember, remembered, title } from "./co
 // Someone who is editing rules may not be done, and each new set has to be solved.
 const SETTLE_MS = 250;
 
-// A place for an answer. Only the newest question is pursued.
-export function answerBox(signal) {
+// A place for an answer. Only the newest question is pursued. `labels` are the page's names for its fields.
+export function answerBox(signal, labels = {}) {
+  const inPagesWords = ({ field, reason, message }) => (labels[field] ? `“${labels[field]}” cannot be used: ${reason}.` : title(message));
   const node = h("div.answer", { "aria-live": "polite" });
   let asking = new AbortController();
   function say(...children) {
@@ -17,7 +18,7 @@ export function answerBox(signal) {
     asking = new AbortController();
     const either = AbortSignal.any([signal, asking.signal]);
     await pause(SETTLE_MS);
-    const nodes = await callPatiently(path, { body, signal: either }).then(show, (error) => h("p.error", {}, title(error.message)));
+    const nodes = await callPatiently(path, { body, signal: either }).then(show, (error) => h("p.error", {}, inPagesWords(error)));
     if (!either.aborted) draw(node, nodes);
   }
   return { node, ask, prompt: (text, ...more) => say(h("p.aside", {}, text), more) };

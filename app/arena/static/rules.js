@@ -12,9 +12,13 @@ function asText(value) {
   return [value].flat().join(" ");
 }
 
-export function rulesForm({ game, rules: presets, help }, onchange, owners = ["Everyone’s", "First seat’s", "Second seat’s"]) {
+// Each `page` remembers its own choice. The rules that have been given names are for all of them.
+export function rulesForm({ game, rules: presets, help }, page, onchange, owners = ["Everyone’s", "First seat’s", "Second seat’s"]) {
   const store = `house-rules-${game}`, chooser = h("div.contents"), keys = h("div.keys.helped"), saving = h("div.saving");
-  const kept = remembered(store, { chosen: "standard", saved: {}, edited: remembered(`rules-${game}`)?.rules });
+  const ownStore = page === "lobby" ? store : `${store}-${page}`;
+  const kept = { chosen: "standard", ...remembered(ownStore, {}), saved: remembered(store)?.saved ?? {} };
+  kept.edited ??= page === "lobby" && !remembered(store) ? remembered(`rules-${game}`)?.rules : null;
+  if (kept.chosen.startsWith(SAVED) && !kept.saved[kept.chosen.slice(SAVED.length)]) kept.chosen = "standard";
   const choices = () => ({
     ...presets,
     ...Object.fromEntries(Object.entries(kept.saved).map(([name, rules]) => [SAVED + name, rules])),
@@ -23,7 +27,9 @@ export function rulesForm({ game, rules: presets, help }, onchange, owners = ["E
   const read = () => Object.fromEntries(Object.entries(presets.standard).map(([key, value]) => [key, choices()[kept.chosen]?.[key] ?? value]));
 
   function set(changes) {
-    remember(store, Object.assign(kept, changes));
+    const { saved, ...own } = Object.assign(kept, changes);
+    remember(ownStore, own);
+    remember(store, { ...remembered(store, {}), saved });
     showNames();
   }
 

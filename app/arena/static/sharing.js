@@ -1,6 +1,8 @@
 // Links for friends and onlookers, and the page on which a friend takes a seat.
-import { call, callPatiently, draw, field, h, reason, remember, remembered, title } from "./common.js";
-import { joinedBy, myGame, noteGame } from "./my_games.js";
+import { button, call, callPatiently, draw, field, h, reason, remember, remembered, title } from "./common.js";
+import { mySeatIn, noteGame } from "./my_games.js";
+
+const TOKEN = /^[0-9a-f]{32}/;
 
 const link = (label, name, path) =>
   field(label, h("input", { readonly: true, name, value: `${location.origin}/#/${path}`, onfocus: (event) => event.target.select() }));
@@ -8,10 +10,13 @@ const link = (label, name, path) =>
 const hostAdvice = () => ["localhost", "127.0.0.1"].includes(location.hostname) &&
   h("p.aside", {}, "For another device, start the arena with --host 0.0.0.0 and open the address that it prints.");
 
-export function invitations({ id, seats }, token) {
-  const rows = (myGame(token)?.tokens ?? []).flatMap((theirs, seat) =>
-    (theirs && theirs !== token ? [link(`Send this link to ${seats[seat].name}`, "link", `join/${id}/${theirs}`)] : []));
-  return rows.length > 0 && h("section.panel", {}, rows, h("p.aside", {}, "The first to open it takes the seat, and then it shows nothing to anyone else."), hostAdvice());
+export function invitations({ id, seats }, makeNewLink) {
+  const row = ({ name, invitation, may_invite }, seat) => {
+    if (invitation) return [link(`Send this link to ${name}`, "link", `join/${id}/${invitation}`), h("p.aside", {}, "The first to open it takes the seat, and then it shows nothing to anyone else.")];
+    const replace = () => confirm(`Take the seat from ${name}, and start this game again?`) && makeNewLink(seat);
+    return may_invite && h("p", {}, `${name} has taken a seat. If that is the wrong person: `, button(`new-link${seat}`, "Make a new link", replace));
+  };
+  return seats.some(({ may_invite }) => may_invite) && h("section.panel", {}, seats.map(row), seats.some(({ invitation }) => invitation) && hostAdvice());
 }
 
 export const onlookers = ({ id }) => [link("A link for onlookers, who see no hidden cards", "onlookers", `game/${id}`), hostAdvice()];
@@ -22,10 +27,16 @@ function browserSecret() {
   return remembered("secret");
 }
 
-export async function join(root, signal, id, invitation) {
+export async function join(root, signal, id, ending = "") {
   const goTo = (token) => location.replace(`#/game/${id}/${token}`), path = `games/${encodeURIComponent(id)}`;
-  if (joinedBy(invitation)) return goTo(joinedBy(invitation).token);
-  const { game } = await callPatiently(path, { signal }), refusal = h("p.error", { role: "alert" });
+  const say = (heading, words, address, label) => draw(root, h("h1", {}, heading), h("p", {}, words), h("p", {}, h("a", { href: address }, label)));
+  // A message may have put a full stop or a bracket after the link.
+  const [invitation] = ending.match(TOKEN) ?? [], own = mySeatIn(id);
+  if (!invitation) return say("This link is cut off", "Its end is missing. Ask for it to be sent again, and copy all of it.", "#/play", "Start a game of your own");
+  if (own?.invitation === invitation) return goTo(own.token);
+  const { game, result } = await callPatiently(path, { signal }), refusal = h("p.error", { role: "alert" });
+  if (result) return say(`This game of ${title(game)} is over`, "There is no seat to take.", `#/game/${id}`, "See how it ended");
+  if (own && !own.invitation) return say("This link is for your friend", "You have a seat in this game already. Send the link on.", `#/game/${id}/${own.token}`, "Back to your seat");
 
   async function take(event) {
     event.preventDefault();
@@ -36,7 +47,7 @@ export async function join(root, signal, id, invitation) {
       noteGame(token, { id, invitation, label: title(game) });
       goTo(token);
     } catch (error) {
-      refusal.replaceChildren(...(error.status === 403 ? ["Someone has taken this seat. ", h("a", { href: `#/game/${id}` }, "Watch the game")] : [reason(error)]));
+      refusal.replaceChildren(...(error.status === 403 ? ["Someone has taken this seat, or it has a newer link. The host can make you one. ", h("a", { href: `#/game/${id}` }, "Watch the game")] : [reason(error)]));
     }
   }
 

@@ -9,4 +9,4 @@ function table({ view, moves, play }) {
   ];
 }
 
-export const simple = { table, words: (text) => text, piece: (text) => ` ${text}` };
+export const simple = { table, words: (text) => text };

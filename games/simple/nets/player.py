@@ -1,7 +1,7 @@
 """The player that a trained net makes. It needs only NumPy."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -11,18 +11,16 @@ from ...abilities import Estimating, SlowToStart
 from ...draws import QuickLuck, place_of
 from ...game import Advice, Adviser, AnyGame, best_first
 from ...learning.nets import Net
-from ..encoding.encoding import Position
+from ..encoding.encoding import MoveTable, Position
 from ..model import model_of
 from ..players import ChoosesInBulk, unit_for
 from ..survey import survey_of
 from ..view import SimpleView
-from .policy import design_of
+from .lookahead import Node, best_place, search
+from .policy import design_of, log_softmax
 
-MAX_LOOKED_AT = 500
-"""The most positions that it weighs when it looks at each reply to each move."""
-LOGIT_WORTH, MOST_DOUBT = 0.1, 0.4
-"""When it looks ahead, a move still loses this much value for each unit of logit that it is behind,
-up to a limit that lets a sure win or loss decide."""
+PRIOR_TEMPERATURE = 4
+"""A trained net is so sure of its moves that a search would otherwise try no others."""
 LESSON_SAMPLES, HINT_SAMPLES = 8, 200
 VALUE_NOISE, SAMPLE_NOISE = 0.03, 0.2
 """A review forgives this much value, on the net's own scale: in any case, and for one sample."""
@@ -30,7 +28,7 @@ VALUE_NOISE, SAMPLE_NOISE = 0.03, 0.2
 
 class NetPlayer(Adviser[SimpleView, Any], ChoosesInBulk, Estimating, SlowToStart):
     """With hidden information it draws its move by the net's chances, and otherwise it takes the
-    likeliest. In a game that has no luck either, it first looks two moves ahead.
+    likeliest. In a game that has no luck either, it searches a little way ahead.
     """
 
     thread_safe = True
@@ -43,6 +41,8 @@ class NetPlayer(Adviser[SimpleView, Any], ChoosesInBulk, Estimating, SlowToStart
             unit_for(self._game, seats) if self._game.can_sample else "how often it is played"
         )
         self._looks_ahead = not (self._game.hides or survey_of(self._game, seats).has_luck)
+        is_for_score = self._game.is_for_score(seats)
+        self._win = inf if is_for_score else (1 - self._design.centre) / self._design.spread - 1e-6
         self.samples = LESSON_SAMPLES
         """How many outcomes of each move `rank` weighs."""
 
@@ -73,25 +73,25 @@ class NetPlayer(Adviser[SimpleView, Any], ChoosesInBulk, Estimating, SlowToStart
     def chances(self, view: SimpleView) -> Sequence[float] | None:
         if not self._game.hides:
             return None
-        odds = np.exp((logits := self._logits_in(view)) - logits.max())
-        return (odds / odds.sum()).tolist()
+        return np.exp(log_softmax(self._logits_in(view))).tolist()
 
     def move(self, view: SimpleView, rng: np.random.Generator) -> Any:
         if len(view.moves) == 1:
             return view.moves[0]
         if chances := self.chances(view):
             return view.moves[place_of(rng.random(), chances)[0]]
-        worths = self._logits_in(view)
         if self._looks_ahead:
-            doubts = np.minimum(LOGIT_WORTH * (worths.max() - worths), MOST_DOUBT)
-            worths = self._move_values(view, 0) - doubts
-        return view.moves[int(worths.argmax())]
+            return view.moves[best_place(self._searched(view), self._win)]
+        return view.moves[int(self._logits_in(view).argmax())]
 
     def rank(self, view: SimpleView, rng: np.random.Generator) -> list[Advice[Any]]:
         self.prepare(view.seats)
         if not self._game.can_sample:  # so it cannot try a move, and has only its chances
             return best_first(view.moves, self.chances(view))
-        values = self._move_values(view, int(rng.integers(2**62)))
+        if self._looks_ahead:
+            values = np.array([each.values[view.seat] for each in self._searched(view).children])
+        else:
+            values = self._move_values(view, int(rng.integers(2**62)))
         results = self._design.centre + self._design.spread * values
         is_share = not self._game.is_for_score(view.seats)
         return best_first(view.moves, results.clip(0, 1) if is_share else results)
@@ -106,16 +106,14 @@ class NetPlayer(Adviser[SimpleView, Any], ChoosesInBulk, Estimating, SlowToStart
     def _move_values(self, view: SimpleView, seed: int) -> np.ndarray:
         """The mean value of where each move leads. All moves meet the same luck."""
         game, seat, outcomes = self._game, view.seat or 0, []
-        for sample in range(1 if self._looks_ahead else self.samples):
+        for sample in range(self.samples):
             for move in view.moves:
                 luck: Any = QuickLuck(seed + sample)
                 state = game.apply(game.sample(view.known, seat, luck), move, luck)
                 while game.turns.is_mid_round(state):
                     state = game.apply(state, luck.choice(game.moves(state)), luck)
                 outcomes.append(self._at_next_choice(state, luck))
-        has_time = self._looks_ahead and len(view.moves) ** 2 <= MAX_LOOKED_AT
-        values = self._after_best_replies(outcomes) if has_time else self._values(outcomes)
-        return values[:, seat].reshape(-1, len(view.moves)).mean(0)
+        return self._values(outcomes)[:, seat].reshape(-1, len(view.moves)).mean(0)
 
     def _at_next_choice(self, state: Any, luck: Any) -> Any:
         """The net has learnt the values only of positions that offer a choice."""
@@ -141,13 +139,35 @@ class NetPlayer(Adviser[SimpleView, Any], ChoosesInBulk, Estimating, SlowToStart
             values[list(going_on)] = estimates
         return values
 
-    def _after_best_replies(self, states: Sequence[Any]) -> np.ndarray:
-        game, luck, best = self._game, QuickLuck(0), []
+    def _searched(self, view: SimpleView) -> Node:
+        self.prepare(view.seats)
+        game, luck, table = self._game, QuickLuck(0), MoveTable(self._design.encoding)
+
+        def children_of(node: Node) -> list[Node]:
+            after = (game.apply(node.state, move, luck) for move in game.moves(node.state))
+            return self._nodes([self._at_next_choice(each, luck) for each in after], table)
+
+        (root,) = self._nodes([view.known], table)
+        search(root, children_of, self._win)
+        return root
+
+    def _nodes(self, states: Sequence[Any], table: MoveTable) -> list[Node]:
+        game, design, nodes, positions = self._game, self._design, [], []
         for state in states:
-            seat, replies = game.to_move(state), [state]
-            if seat is not None:
-                after = (game.apply(state, move, luck) for move in game.moves(state))
-                replies = [self._at_next_choice(each, luck) for each in after]
-            values = self._values(replies)
-            best.append(values[values[:, seat or 0].argmax()])
-        return np.array(best)
+            if (seat := game.to_move(state)) is None:
+                nodes.append(Node(state, None, np.array(design.final_values(game, state))))
+            else:
+                nodes.append(Node(state, seat, np.zeros(0)))
+                positions.append(Position.at(game, state, seat, game.moves(state)))
+        if positions:
+            encoded = design.encoding.encode(game, positions, table)
+            outputs = self._net(design.states.inputs(encoded.states))
+            values = design.by_seat(outputs, [each.seat for each in positions])
+            logits = design.logits(outputs, encoded, design.moves.inputs(encoded.table))
+            priors = np.exp(log_softmax(logits / PRIOR_TEMPERATURE))
+            going_on = (node for node in nodes if not node.is_exact)
+            for node, position, own, chances in zip(
+                going_on, positions, values, priors, strict=True
+            ):
+                node.values, node.priors = own, chances[: len(position.moves)].tolist()
+        return nodes

@@ -76,6 +76,11 @@ def move_logits(weights: Any, table: Any, ids: Any, features: Any, xp: Any) -> A
     return xp.where(ids > 0, logits, ILLEGAL)
 
 
+def log_softmax(logits: np.ndarray) -> np.ndarray:
+    behind = logits - logits.max(-1, keepdims=True)
+    return behind - np.log(np.exp(behind).sum(-1, keepdims=True))
+
+
 def untrained_net(game: Model, seats: int, layers: Sequence[int], rng: np.random.Generator) -> Net:
     positions = random_positions(game, seats)
     if (most := max(len(each.moves) for each in positions)) > MAX_LEGAL_MOVES:

@@ -10,7 +10,7 @@ from ...game import AnyGame
 from ...learning.nets import Net
 from ..encoding.encoding import MoveTable, Position
 from ..model import Model, model_of
-from .policy import Design, design_of
+from .policy import Design, design_of, log_softmax
 
 
 class Examples(NamedTuple):
@@ -73,7 +73,7 @@ def practise(
         if len(move_inputs) < len(encoded.table):
             move_inputs = design.moves.inputs(encoded.table)
         outputs = net(inputs := design.states.inputs(encoded.states))
-        log_chances = _log_softmax(design.logits(outputs, encoded, move_inputs))
+        log_chances = log_softmax(design.logits(outputs, encoded, move_inputs))
         chosen = (log_chances + rng.gumbel(size=log_chances.shape)).argmax(1)
         for each, position, place in zip(playing, positions, chosen.tolist(), strict=True):
             each.examples.append(len(movers))
@@ -90,11 +90,6 @@ def practise(
     advantages = np.take_along_axis(returns - values, from_mover, 1)[:, 0]
     returns = np.take_along_axis(returns, from_mover, 1)
     return Examples(*map(stacked, zip(*steps, strict=True)), advantages, returns, move_inputs)  # pyright: ignore[reportCallIssue]
-
-
-def _log_softmax(logits: np.ndarray) -> np.ndarray:
-    behind = logits - logits.max(1, keepdims=True)
-    return behind - np.log(np.exp(behind).sum(1, keepdims=True))
 
 
 def _returns(

@@ -156,10 +156,15 @@ def test_a_game_is_followed_to_its_end(game, size, options, page, arena):
         assert all(each["pile"] for each in seen if re.search("plays|pegs|says go", each["text"]))
         counts = [each for each in seen if "counts" in each["text"]]
         assert len(counts) >= 3 and all(each["hasCut"] and each["inView"] for each in counts)
+    for figure, total in zip(page.locator(".finals figure").all(), totals, strict=True):
+        *parts, shown = (int(n.replace(",", "")) for n in figure.locator("td").all_inner_texts())
+        assert sum(parts) == shown == total
+    history = arena.get(f"games/{page.url.split('/')[-2]}/history").json()
+    assert page.locator(".log li").count() == sum(len(ply["events"]) for ply in history)
     if game is kingdomino:
-        for figure, total in zip(page.locator(".finals figure").all(), totals, strict=True):
-            *parts, shown = map(int, figure.locator("td").all_inner_texts())
-            assert sum(parts) == shown == total
+        sizes = "crowns => crowns.map((each) => each.getBoundingClientRect().height)"
+        assert min(page.locator(".square > span:not(:empty)").evaluate_all(sizes)) >= 13
+        assert "Blue Evolved" in page.inner_text(".scores")
     assert re.search("win|tie", page.inner_text(".status"))
     assert NAME in page.inner_text(".scores") and not page.locator("img").count()
     look(page, f"{game.__name__}-over")
@@ -211,13 +216,41 @@ def test_house_rules_are_checked_named_and_kept(browser, arena):
     look(page, "loaded")
     page.click("nav >> text=Play")
     assert is_in_view(page.locator(".carry-on a"))
+    page.click("nav >> text=Adviser")
+    panel = page.locator("[aria-label=Farkle]")
+    expect(panel.locator("[name=rules] :checked")).to_have_text("Standard")
+    panel.locator("[name=rules]").select_option(label="Gran’s")
+    panel.locator("[name=turn]").fill("lots")
+    for face in "122346":
+        page.click(f"[data-key=face{face}]")
+    expect(panel.locator(".error")).to_contain_text("“Turn total” cannot be used")
+    panel.locator("[name=turn]").fill("")
+    page.keyboard.press("Tab")
+    before = panel.locator(".tray button").all_inner_texts()
+    panel.get_by_text("roll 5 dice").first.click()
+    assert panel.locator(".tray button").all_inner_texts() == before[1:]
+    look(page, "loaded-adviser")
     page.close()
 
 
 def test_a_shared_seat_becomes_the_friends_alone(page, arena):
     start(page, arena, "cribbage", opponent="friend")
-    link = page.input_value("[name=link]")
+    first_link = page.input_value("[name=link]")
     friend, stranger = (page.context.browser.new_page(viewport=PHONE) for _ in range(2))
+    page.goto(first_link)
+    expect(page.locator("h1")).to_have_text("This link is for your friend")
+    page.click("text=Back to your seat")
+    stranger.goto(first_link[:-5])
+    expect(stranger.locator("h1")).to_have_text("This link is cut off")
+    stranger.goto(f"{first_link}.")
+    stranger.click("button.primary")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.wait_for_selector("[data-key=new-link1]")
+    look(page, "new-link")
+    page.click("[data-key=new-link1]")
+    expect(stranger.locator("#notice")).to_contain_text("no longer yours")
+    link = page.input_value("[name=link]")
+    assert link != first_link
     friend.goto(link)
     friend.fill("[name=name]", "Sam")
     look(friend, "join")
@@ -229,6 +262,7 @@ def test_a_shared_seat_becomes_the_friends_alone(page, arena):
     expect(page.locator(".status")).to_have_text("Your turn")
     friend.click("nav >> text=Play")
     expect(friend.locator(".carry-on")).to_contain_text("Cribbage with")
+    stranger.evaluate("localStorage.clear()")
     stranger.goto(link)
     stranger.click("button.primary")
     stranger.click("text=Watch the game")
@@ -239,8 +273,79 @@ def test_a_shared_seat_becomes_the_friends_alone(page, arena):
         arena.get(f"games/{game}", headers={"Authorization": f"Bearer {old_token}"}).status_code
         == 403
     )
+    friend.click(".carry-on a")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("[data-key=resign]")
+    page.click("[data-key=again]")
+    friend.click("text=Join the rematch")
+    friend.wait_for_selector("[data-turn=yours]")
+    assert game != friend.url.split("/")[-2] == page.url.split("/")[-2]
+    stranger.goto(link)
+    expect(stranger.locator("h1")).to_have_text("This game of Cribbage is over")
     friend.close()
     stranger.close()
+
+
+def sit_down(page, arena, game, seats, **more):
+    made = arena.post("games", json={"game": game, "seats": seats, **more}).json()
+    page.set_viewport_size(PHONE)
+    page.goto(f"{arena.url}/#/game/{made['id']}/{made['tokens'][0]}")
+    return made
+
+
+def test_a_double_tap_makes_one_move_which_can_be_taken_back(browser, arena):
+    page = browser.new_page(has_touch=True)
+    page.add_init_script(WATCH)
+    made = sit_down(page, arena, "kingdomino", [{}, {"kind": "computer", "player": "greedy"}])
+    while is_my_turn(page) and not page.locator("button.legal").count():
+        make_move(page, kingdomino)
+    ply, target = int(is_my_turn(page)), kingdomino(page)
+    target.hover()
+    box = target.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    # Whatever comes under the finger would now pick a domino.
+    page.add_style_tag(content="button.slot { position: fixed; inset: 0; }")
+    page.touchscreen.tap(*spot)
+    page.wait_for_selector("button.slot")
+    page.touchscreen.tap(*spot)
+    page.wait_for_selector(".tap-cover", state="detached")
+    assert arena.get(f"games/{made['id']}").json()["ply"] == ply + 1
+    page.reload()
+    page.wait_for_selector("[data-key=take-back]")
+    look(page, "take-back")
+    page.click("[data-key=take-back]")
+    page.wait_for_selector(f"[data-ply='{ply}'] button.legal")
+    expect(page.locator(".log")).not_to_contain_text("Player 1 places")
+    page.close()
+
+
+def test_one_of_three_resigns_and_the_others_play_on(page, arena):
+    page.add_init_script(WATCH)
+    loaded = {"loaded": [{"name": "odd", "count": 2}], "target": 1000}
+    made = sit_down(page, arena, "farkle", [{}, {}, {}], rules=loaded)
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("[data-key=resign]")
+    expect(page.locator(".status")).to_have_text("You have resigned. The others play on.")
+    wait_until(lambda: arena.get(f"games/{made['id']}").json()["to_move"] != 0, pause=0.2)
+    assert arena.get(f"games/{made['id']}").json()["result"] is None
+    expect(page.locator(".log li:has(.rolled)").last.get_by_text("odd")).to_have_count(2)
+    look(page, "resigned")
+
+
+def test_a_count_can_be_paused_gone_back_to_and_seen_again(page, arena):
+    page.add_init_script(WATCH)
+    sit_down(page, arena, "cribbage", [{}, {"kind": "computer", "player": "greedy"}])
+    while is_my_turn(page) and not page.locator("[data-key=show-again]").count():
+        make_move(page, cribbage)
+    page.click("[data-key=show-again]")
+    while "counts the crib" not in page.inner_text(".latest"):
+        page.click("[data-key=next]")
+    page.click("[data-key=back]")
+    page.wait_for_timeout(500)  # several times as long as it would stay, at this pace
+    expect(page.locator(".latest")).to_contain_text("counts the hand")
+    look(page, "count")
+    page.click("[data-key=pause]")
+    is_my_turn(page)
 
 
 def test_a_restart_needs_nothing_from_a_person_or_the_example_bot(browser, start_arena, runs):
@@ -315,10 +420,12 @@ def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
     expect(cards).to_contain_text("hand 16.7")
     page.select_option("[name=discarder]", "random")
     expect(cards).to_contain_text("if the opponent discards at random")
-    for key, value in [("pegged", "119"), ("hand", "5 7 9 Q"), ("pile", "K")]:
+    for key, value in [("pegged", "119"), ("hand", "5 7 9 Q"), ("pile", "K"), ("discards", "2 3")]:
         page.fill(f"[name={key}]", value)
     page.keyboard.press("Tab")
     expect(cards).to_contain_text("100.00%")
+    expect(cards).to_contain_text("with a tie as half")
+    assert page.evaluate("import('./common.js').then(({ worth }) => worth(-0.001))") == "0.00"
     for key in ("brush forest", "2,3", "crowns1", "brush wheat", "2,4"):
         page.click(f"[data-key='{key}']")
     expect(kingdom.locator(".total")).to_have_text("Total1")
@@ -326,12 +433,22 @@ def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
     page.select_option("[name=line0]", "48")
     expect(kingdom.locator(".ranking li")).to_have_count(4)
     look(page, "advisers")
+    kingdom.locator("summary").click()
+    kingdom.locator("[name=size]").select_option("7")
+    page.select_option("[name=held]", "")
+    page.select_option("[name=line0]", "")
+    page.click("[data-key=clear-kingdom]")
+    expect(kingdom.locator("[data-key='3,3'] .castle")).to_be_visible()
     options = {"games": 2, "arena": arena.url, "runs": arena.runs, "move_seconds": 0.1}
     with pytest.warns(UserWarning, match="has joined the arena"):
         ludogen.tournament("cribbage", "greedy", "random", "remote:absent", **options)
     page.set_viewport_size(SMALL)
     page.click("nav >> text=Ratings")
     expect(page.locator("main")).to_contain_text("remote:absent forfeited 4 of its 4 games")
+    expect(page.locator("main")).to_contain_text("Rules: standard")
+    assert page.locator(".scroll").evaluate_all(
+        "boxes => boxes.every((box) => box.scrollWidth <= box.clientWidth)"
+    )
     look(page, "ratings")
     page.click("nav >> text=API")
     for words in ("POST /api/games/{game_id}/moves", "CribbageView", "The cards since the count"):
