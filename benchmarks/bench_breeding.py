@@ -47,6 +47,7 @@ def timed(library: str, operators: str, generations: int, write_waits: bool = Fa
 
     class Counting(ludogen.Problem):
         name, genes = "counting", ludogen.Choices(list(map(str, range(GENES))), 4)
+        compact_genomes = True  # bytes, as the peers' fitness gets
 
         def score(self, genomes: np.ndarray, seed: int, trials: int) -> ludogen.Scores:
             return ludogen.Scores(fitness(genomes, seed), np.zeros(len(genomes)))
@@ -92,7 +93,7 @@ def measure() -> Iterator[Ratio]:
             at_least=10,
         )
         yield Ratio(
-            f"breeding, {name} with NumPy to Ludogen", theirs.loop, breeding, "ms", at_least=1
+            f"breeding, {name} with NumPy to Ludogen", theirs.loop, breeding, "ms", at_least=1.2
         )
         yield Ratio("  the same, with Ludogen's write to disk", theirs.loop, ours.loop, "ms")
         yield Ratio(

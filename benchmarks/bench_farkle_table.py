@@ -12,12 +12,13 @@ from ludogen.common.threads import thread_count
 from ludogen.games.farkle import TableProblem
 
 TRIALS, SAMPLE_EVERY = 20_000, 20
+SIZES = ("--generations", 300, "--set", "population=400", "--set", f"trials={TRIALS}")
 
 
 def measure() -> Iterator[Ratio]:
     launch("evolve", "farkle-table", "--direct", "--generations", 1).wait()  # compiles the kernels
     began = time.perf_counter()
-    launch("evolve", "farkle-table", "--direct", "--run", "timed").wait()
+    launch("evolve", "farkle-table", "--direct", "--no-report", "--run", "timed", *SIZES).wait()
     whole = time.perf_counter() - began
 
     # The run's own generations play again, on as many threads, with nothing else to do.
@@ -25,7 +26,7 @@ def measure() -> Iterator[Ratio]:
     generations = [
         np.array(g["genes"].to_list(), np.uint8) for g in stored.partition_by("generation")
     ]
-    problem, threads = TableProblem(), thread_count(None)
+    problem, threads = TableProblem(), thread_count()
     with ThreadPoolExecutor(threads) as pool:
 
         def play() -> None:

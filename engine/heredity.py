@@ -9,7 +9,9 @@ import numpy as np
 import polars as pl
 
 from .columns import WORKING_COLUMNS
-from .tables import column, matrix, rows_of
+from .tables import column, matrix, rows_of, with_columns
+
+_COPIES = ("clone", "elite")
 
 
 class Source(IntEnum):
@@ -53,27 +55,28 @@ def sources_after_crossover(
 
 def as_children(parentage: pl.DataFrame, genomes: np.ndarray, sources: np.ndarray) -> pl.DataFrame:
     """Rows of parentage with their genes. Unless they have an `origin`, their parents decide it."""
-    origin = (
-        pl.when(pl.col("parent_a").is_null())
-        .then(pl.lit("founder"))
-        .when(pl.col("parent_a") == pl.col("parent_b"))
-        .then(pl.lit("clone"))
-        .otherwise(pl.lit("crossover"))
+    given = (
+        parentage["origin"].cast(pl.String) if "origin" in parentage else [None] * len(parentage)
     )
-    return parentage.drop(WORKING_COLUMNS, strict=False).with_columns(
+    origins = [
+        origin or ("founder" if a is None else "clone" if a == b else "crossover")
+        for origin, a, b in zip(given, parentage["parent_a"], parentage["parent_b"], strict=True)
+    ]
+    return with_columns(
+        parentage,
         column("genes", genomes),
         column("sources", sources),
-        origin=pl.col("origin").cast(pl.String).fill_null(origin)
-        if "origin" in parentage
-        else origin,
-        mutated_genes=pl.lit(0, pl.Int32),
+        pl.Series("origin", origins, pl.String),
+        pl.Series("mutated_genes", np.zeros(len(parentage), np.int32)),
+        without=WORKING_COLUMNS,
     )
 
 
 def as_copies(parentage: pl.DataFrame, parents: pl.DataFrame, origin: str) -> pl.DataFrame:
     """A copy of each row's `parent_a`, which it names as both of its parents."""
     genomes = matrix(parents)[rows_of(parentage["parent_a"], parents)]
-    rows = parentage.with_columns(parent_b="parent_a", origin=pl.lit(origin))
+    origins = pl.Series("origin", [origin] * len(parentage), pl.String)
+    rows = with_columns(parentage, parentage["parent_a"].alias("parent_b"), origins)
     return as_children(rows, genomes, np.full(genomes.shape, Source.PARENT_A, np.uint8))
 
 
@@ -84,11 +87,18 @@ def with_mutations(
     sources = matrix(children, "sources").copy()
     sources.ravel()[np.flatnonzero(mutated)] = Source.NEW
     mutants = np.flatnonzero(marked(sources, Source.NEW)) // sources.shape[1]
-    counts = (
-        np.bincount(mutants, minlength=len(children))
-        * children["parent_a"].is_not_null().to_numpy()
+    counts = np.bincount(mutants, minlength=len(children)).astype(np.int32)
+    if children["parent_a"].has_nulls():  # a founder's genes are new, but no mutations
+        counts *= children["parent_a"].is_not_null().to_numpy()
+    origins = [
+        "mutation" if count and origin in _COPIES else origin
+        for origin, count in zip(children["origin"], counts.tolist(), strict=True)
+    ]
+    return with_columns(
+        children,
+        column("genes", genomes),
+        column("sources", sources),
+        pl.Series("mutated_genes", counts),
+        pl.Series("origin", origins, pl.String),
+        without=["to_mutate"],
     )
-    changed_copy = pl.col("origin").is_in(["clone", "elite"]) & (pl.col("mutated_genes") > 0)
-    return children.with_columns(
-        column("genes", genomes), column("sources", sources), mutated_genes=counts.astype(np.int32)
-    ).with_columns(origin=pl.when(changed_copy).then(pl.lit("mutation")).otherwise("origin"))

@@ -63,7 +63,8 @@ class Node(Generic[Arguments, Result]):
         trace = current_trace()
         if trace is None:
             return self.function(*args, **kwargs)
-        if self.needs or self.is_stock:
+        # Outside a user's code, a stock node gets only tables that are stock or have been checked.
+        if trace.is_in_users_code() if self.is_stock else self.needs:
             args, kwargs = self._checked_inputs(trace, args, kwargs)
         if trace.running:  # a node that another one calls is a part of that one
             return self.function(*args, **kwargs)

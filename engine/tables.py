@@ -1,5 +1,6 @@
 """Between the tables that nodes pass and NumPy. A column such as `genes` holds an array a row."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
@@ -25,8 +26,16 @@ def column(name: str, values: np.ndarray) -> pl.Series:
     return flat.reshape(values.shape)
 
 
+def with_columns(
+    table: pl.DataFrame, *columns: pl.Series, without: Collection[str] = ()
+) -> pl.DataFrame:
+    """The table with these columns, and `without` those. On a small table it beats Polars' own."""
+    by_name = {each.name: each for each in (*table.get_columns(), *columns)}
+    return pl.DataFrame([each for name, each in by_name.items() if name not in without])
+
+
 def genes_as(table: pl.DataFrame, dtype: type[np.number]) -> pl.DataFrame:
-    return table.with_columns(column("genes", matrix(table).astype(dtype, copy=False)))
+    return with_columns(table, column("genes", matrix(table).astype(dtype, copy=False)))
 
 
 def labels(table: pl.DataFrame, name: str, genes: int) -> np.ndarray:
@@ -36,6 +45,8 @@ def labels(table: pl.DataFrame, name: str, genes: int) -> np.ndarray:
         if values.dtype != pl.Array(pl.UInt8, genes):
             values = values.cast(pl.Array(pl.Float32, genes))
         numbers = values.to_numpy()
+        if numbers.dtype == np.uint8 and numbers.max(initial=0) <= 1:
+            return numbers.view(bool)
         if np.array_equal(marks := numbers.astype(bool), numbers):
             return marks
     raise ProblemError(f"The column {name} needs true or false for each of {genes} genes.")

@@ -114,6 +114,9 @@ class Trace:
         found = self._sound.get(id(table))
         return found is not None and found[0].equals(found[1])
 
+    def is_in_users_code(self) -> bool:
+        return self._step is not None or self.running is not None
+
     def is_from_step(self, table: pl.DataFrame) -> bool:
         """Whether a user's step made this table itself, and not through a node."""
         return self._step is not None and not self.running and id(table) not in self._edges

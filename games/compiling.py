@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import config
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from ..data import FOLDER
@@ -32,16 +34,29 @@ as_int64: Callable[[Any], int] = cast(Any, np.int64)
 """Widens a number in a kernel. There, `int(x)` would keep the narrow type of `x`."""
 
 
+class _Cache(FunctionCache):
+    """Numba's cache, with two changes. It has no public hook for them, so a test watches these."""
+
+    def __init__(self, function: Callable[..., Any], game_folder: Path) -> None:
+        super().__init__(function)
+        # Numba checks only the kernel's own file, and would miss a change to a function that is
+        # inlined from another.
+        self._cache_file._source_stamp = _source_checksum(game_folder)  # noqa: SLF001
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba's own first imports its whole compiler, which takes half a second."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Compile once, cache on disk, and release the GIL so that threads run side by side."""
     options: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": True}
-    compiled: Any = numba.njit(cache=True, nogil=True, **options)(function)
+    compiled: Any = numba.njit(nogil=True, **options)(function)
     if not config.DISABLE_JIT:  # pyright: ignore[reportAttributeAccessIssue]
-        # Numba checks only the kernel's own file, and would miss a change to a function that is
-        # inlined from another. It has no public hook for this, so a test watches the private one.
         folder = Path(function.__code__.co_filename).parent
-        game_folder = folder.parent if folder.name == "kernels" else folder
-        compiled._cache._cache_file._source_stamp = _source_checksum(game_folder)  # noqa: SLF001
+        compiled._cache = _Cache(function, folder.parent if folder.name == "kernels" else folder)  # noqa: SLF001
     return cast(Function, compiled)
 
 

@@ -1,4 +1,4 @@
-"""Merging single generations into parts of a hundred, so that long runs stay quick to read.
+"""Merging small parts into parts of a hundred generations, so that long runs stay quick to read.
 
 A merged part appears in one rename, and from then on hides the parts that it covers. Those are
 deleted later. So after a kill at any moment, every generation is live exactly once.
@@ -22,10 +22,10 @@ from .run import Run
 
 BLOCK = 100
 WORTH_MERGING = 20
-"""When a run stops, a block that is not full is merged if it has this many parts."""
+"""When a run stops, a block that is not full is merged if it has grown by this much."""
 GRACE_SECONDS = 10.0
 """How long covered parts stay, for readers outside Ludogen, which do not take the readers' lock."""
-CLOSING_GRACE_SECONDS = 1.0
+CLOSING_GRACE_SECONDS = 0.25
 READER_SECONDS = 3.0
 """How long a stopping writer waits for readers. After that, the next writer deletes the parts."""
 GENES_PER_ROW_GROUP = 4_000_000
@@ -64,7 +64,8 @@ class Compactor:
         parts = self._run.parts()[:-1]  # the newest generation stays apart, and whole
         blocks = [list(block) for _, block in groupby(parts, lambda part: part.first // BLOCK)]
         for block in blocks:
-            if len(block) > 1 and (_is_whole(block) or self._prune or len(block) >= WORTH_MERGING):
+            is_long = block[-1].last - block[0].last + 1 >= WORTH_MERGING
+            if len(block) > 1 and (_is_whole(block) or self._prune or is_long):
                 # A user's column that turns from numbers into lists cannot be merged with itself.
                 with suppress(pl.exceptions.SchemaError, pl.exceptions.InvalidOperationError):
                     _merge(block, self._prune)

@@ -170,14 +170,18 @@ def _as_parquet(frame: pl.DataFrame) -> bytes:
 
 
 def write_part(
-    folder: Path, number: int, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any]
+    folder: Path,
+    number: int,
+    tables: Mapping[str, pl.DataFrame],
+    state: Mapping[str, Any],
+    count: int = 1,
 ) -> None:
-    """Store one generation, round or leg as a part of its own."""
+    """Store `count` generations, rounds or legs as one part, from this `number` on."""
     files = {table: _as_parquet(frame) for table, frame in tables.items()}
     checksums = {table: zlib.crc32(data) for table, data in files.items()}
     added = "players" in tables and tables["players"].columns != PLAYERS.names()
     contents = Contents(checksums=checksums, state=dict(state), has_added_columns=added)
-    with building(folder, number, number) as scratch:
+    with building(folder, number, number + count - 1) as scratch:
         for table, data in files.items():
             write_synced(scratch / f"{table}.parquet", data)
         write_synced(scratch / "part.json", contents.encode())

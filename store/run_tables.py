@@ -12,10 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import duckdb
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ..common.errors import StoreError
 from ..common.files import replace
@@ -72,6 +69,10 @@ def _is_plausible(table: str, data: bytes) -> bool:
 
 def _decodes(table: str, data: bytes) -> bool:
     """Whether every reader gets the same rows, with the table's columns and genes from 1 up."""
+    import duckdb  # these are slow to import, and most tables have passed before
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     columns = list(EMPTY[table])
     with TemporaryDirectory() as scratch, duckdb.connect() as connection:
         (copy := Path(scratch) / "table.parquet").write_bytes(data)

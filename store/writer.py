@@ -90,13 +90,15 @@ class Writer:
         self._progress.write(self.run.progress_file)
         self.compactor = Compactor(self.run, prune=settings.get("keep_genomes") == "parents")
 
-    def commit(self, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any]) -> None:
-        """Store the next generation, round or leg, with the state needed to resume after it."""
+    def commit(
+        self, tables: Mapping[str, pl.DataFrame], state: Mapping[str, Any], count: int = 1
+    ) -> None:
+        """Store the next `count` generations, rounds or legs, with the state needed to resume."""
         if self._progress and self._progress.data_files != (files := self._data_files()):
             self._progress.data_files = files
             self._progress.write(self.run.progress_file)
-        write_part(self.run.parts_folder, self.length, tables, state)
-        self.length += 1
+        write_part(self.run.parts_folder, self.length, tables, state, count)
+        self.length += count
         self.compactor.step(self.length)
 
     def _data_files(self) -> dict[str, dict[str, str]]:

@@ -20,6 +20,7 @@ from ..engine.tables import (
     parent_genomes,
     rows_of,
     stacked,
+    with_columns,
     with_genomes,
     within_bounds,
 )
@@ -111,6 +112,7 @@ __all__ = [
     "split_rows",
     "stacked",
     "swap_items",
+    "with_columns",
     "with_genomes",
     "with_mutations",
     "within_bounds",

@@ -10,7 +10,15 @@ from ..engine.columns import CHILDREN, PARENTAGE, PARENTS
 from ..engine.context import Context
 from ..engine.heredity import as_children, sources_after_crossover
 from ..engine.node import node
-from ..engine.tables import column, labels, matrix, parent_genomes, rows_of, within_bounds
+from ..engine.tables import (
+    column,
+    labels,
+    matrix,
+    parent_genomes,
+    rows_of,
+    with_columns,
+    within_bounds,
+)
 from ..evolution.genes import Integers, Reals
 from ..evolution.streams import random_labels
 
@@ -45,7 +53,7 @@ def label_parents(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
         from_b = random_labels(rng, shape, recipe.crossover_share)
     else:
         from_b = _segments(rng, *shape, cuts=CUTS[recipe.crossover])
-    return parentage.with_columns(column("from_b", from_b.view(np.uint8)))
+    return with_columns(parentage, column("from_b", from_b.view(np.uint8)))
 
 
 @node("Crossover", needs={"labelled": [*PARENTAGE, "from_b"], "parents": _GENOMES}, gives=CHILDREN)
@@ -54,7 +62,9 @@ def cross_genes(labelled: pl.DataFrame, parents: pl.DataFrame, context: Context)
     a, b = (matrix(parents)[rows_of(labelled[parent], parents)] for parent in PARENTS)
     from_b = labels(labelled, "from_b", len(context.genes))
     genomes = context.genes.operate("cross", len(labelled), a, b, from_b)
-    sources = sources_after_crossover(genomes, a, b, claimed=from_b.view(np.uint8))
+    sources = from_b.view(np.uint8)
+    if not context.genes.follows_labels():
+        sources = sources_after_crossover(genomes, a, b, claimed=sources)
     return as_children(labelled, genomes, sources)
 
 

@@ -5,6 +5,7 @@ import polars as pl
 
 from ..engine.context import Context
 from ..engine.node import node
+from ..engine.tables import with_columns
 from ..evolution.problem_calls import FORBIDDEN, forbidden_by_luck
 
 _CONTENDERS = ("contenders", "contender_trials")
@@ -24,8 +25,12 @@ def measure_fitness(
     else:
         trials = context.recipe.trials
         scores = context.score(players, "fitness", trials, opponents)
-    return players.with_columns(context.problem_columns(players)).with_columns(
-        fitness=scores.mean, fitness_se=scores.se, trials=pl.lit(trials, pl.Int64)
+    return with_columns(
+        players,
+        *context.problem_columns(players),
+        pl.Series("fitness", scores.mean),
+        pl.Series("fitness_se", scores.se),
+        pl.Series("trials", np.full(len(players), trials, np.int64)),
     )
 
 

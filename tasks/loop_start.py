@@ -8,7 +8,7 @@ from ..engine.context import Context
 from ..engine.island_records import stalled_islands
 from ..engine.loop import Loop
 from ..engine.node import node
-from ..engine.tables import genes_as
+from ..engine.tables import genes_as, with_columns
 from ..evolution.problem import Contest
 from ..store.run import Run
 from ..store.tables import IDS_PER_GENERATION
@@ -35,9 +35,11 @@ def previous_parents(loop: Loop, context: Context) -> pl.DataFrame:
 def assign_ids(children: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Make the children players, each with a fresh 64-bit id."""
     first_id = context.generation * IDS_PER_GENERATION
-    return children.drop(WORKING_COLUMNS, strict=False).with_columns(
-        generation=pl.lit(context.generation, pl.Int32),
-        player_id=first_id + np.arange(len(children), dtype=np.int64),
+    return with_columns(
+        children,
+        pl.Series("generation", np.full(len(children), context.generation, np.int32)),
+        pl.Series("player_id", first_id + np.arange(len(children), dtype=np.int64)),
+        without=WORKING_COLUMNS,
     )
 
 

@@ -14,7 +14,7 @@ from ..engine.columns import CHILDREN
 from ..engine.context import Context
 from ..engine.heredity import as_copies, with_mutations
 from ..engine.node import node
-from ..engine.tables import column, labels, within_bounds
+from ..engine.tables import column, labels, with_columns, within_bounds
 from ..evolution.genes import Integers, Ordering, Reals
 from ..evolution.recipe import Share
 from ..evolution.streams import random_labels
@@ -50,7 +50,7 @@ def _labelled_genes(children: pl.DataFrame, context: Context) -> np.ndarray:
 )
 def label_mutations(children: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Label each gene for mutation, with the chance `mutation_rate`."""
-    return children.with_columns(column("to_mutate", _labels(children, context).view(np.uint8)))
+    return with_columns(children, column("to_mutate", _labels(children, context).view(np.uint8)))
 
 
 _MUTATION: dict[str, Any] = {
@@ -67,8 +67,9 @@ def mutate_genes(labelled: pl.DataFrame, context: Context) -> pl.DataFrame:
     before, mutated = context.genomes(labelled), _labelled_genes(labelled, context)
     rng, step = context.next_stream("mutation"), context.recipe.mutation_step
     genomes = context.genes.operate("mutate", len(labelled), rng, before, mutated, step)
-    mutated = mutated | (genomes != before)  # a swap also changes a gene that had no label
-    return with_mutations(labelled.drop("to_mutate", strict=False), genomes, mutated)
+    if not context.genes.follows_labels():  # a swap also changes a gene that had no label
+        mutated = mutated | (genomes != before)
+    return with_mutations(labelled, genomes, mutated)
 
 
 def _stepped(children: pl.DataFrame, steps: np.ndarray, context: Context) -> pl.DataFrame:
@@ -79,7 +80,7 @@ def _stepped(children: pl.DataFrame, steps: np.ndarray, context: Context) -> pl.
     if isinstance(genes, Integers):  # or most small steps would be rounded away
         moves = np.copysign(np.ceil(np.abs(moves)), moves)
     genomes = within_bounds(before + moves, genes)
-    return with_mutations(children.drop("to_mutate", strict=False), genomes, genomes != before)
+    return with_mutations(children, genomes, genomes != before)
 
 
 @node("Gaussian Mutation", settings=["mutation_rate"], suits=[Reals, Integers], **_MUTATION)
@@ -130,7 +131,7 @@ def _reordered(
         )
         stretch[:] = move(stretch.copy(), rng)
     genomes = context.genes.check(genomes)
-    return with_mutations(children.drop("to_mutate", strict=False), genomes, genomes != before)
+    return with_mutations(children, genomes, genomes != before)
 
 
 @node("Swap Mutation", settings=["mutation_rate"], suits=[Ordering], **_MUTATION)

@@ -7,6 +7,7 @@ from ..common.errors import ProblemError
 from ..engine.columns import PARENTAGE, RANKED
 from ..engine.context import Context
 from ..engine.node import node
+from ..engine.tables import with_columns
 from ..evolution.recipe import MAX_PARENTAGE
 
 
@@ -28,9 +29,15 @@ def cross_join_parents(parents: pl.DataFrame) -> pl.DataFrame:
     """Pair every parent with every parent on its island, itself included."""
     sizes = np.bincount(parents["island"].to_numpy())
     _check_size(int(np.square(sizes).sum()), f"{len(parents):,} parents")
-    a = parents.select("island", parent_a="player_id", rank_a="rank", fitness_a="fitness")
-    b = parents.select("island", parent_b="player_id", rank_b="rank", fitness_b="fitness")
-    return a.sort("island", maintain_order=True).join(b, "island", maintain_order="left_right")
+    islands = parents["island"].to_numpy()
+    natives = [np.flatnonzero(islands == island) for island in np.flatnonzero(sizes)] or [sizes]
+    a = np.concatenate([rows.repeat(len(rows)) for rows in natives])
+    b = np.concatenate([np.tile(rows, len(rows)) for rows in natives])
+    columns = {"island": islands[a]}
+    for side, rows in {"a": a, "b": b}.items():
+        for name, source in {"parent": "player_id", "rank": "rank", "fitness": "fitness"}.items():
+            columns[f"{name}_{side}"] = parents[source].to_numpy()[rows]
+    return pl.DataFrame(columns)
 
 
 @node(
@@ -43,6 +50,5 @@ def cross_join_offspring(pairs: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Give each pair one row for each of its `offspring`, numbered from 1."""
     _check_size(len(pairs) * context.recipe.offspring, f"{len(pairs):,} pairs")
     numbers = np.arange(1, context.recipe.offspring + 1, dtype=np.int32)
-    return pairs.drop("offspring", strict=False).join(
-        pl.DataFrame({"offspring": numbers}), how="cross", maintain_order="left_right"
-    )
+    rows = pairs if len(numbers) == 1 else pairs[np.arange(len(pairs)).repeat(len(numbers))]
+    return with_columns(rows, pl.Series("offspring", np.tile(numbers, len(pairs))))

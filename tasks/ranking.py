@@ -5,6 +5,7 @@ import polars as pl
 
 from ..common.errors import ProblemError
 from ..engine.added_columns import TIMES_SELECTED, added_columns, stored_columns
+from ..engine.tables import with_columns
 from ..engine.trace import derived
 from ..evolution.problem_calls import FORBIDDEN
 
@@ -16,12 +17,12 @@ def with_ranks(players: pl.DataFrame) -> pl.DataFrame:
             f"Every player of generation {players['generation'][0]} is forbidden, so there is no "
             "champion. Use a larger population, or low scores that lead towards what is allowed."
         )
-    rank = pl.col("fitness").rank("ordinal", descending=True).cast(pl.Int32)
-    return derived(players.with_columns(rank=rank), players)
+    ranks = np.argsort(-players["fitness"].to_numpy(), kind="stable").argsort() + 1
+    return derived(with_columns(players, pl.Series("rank", ranks.astype(np.int32))), players)
 
 
 def fittest(players: pl.DataFrame) -> pl.DataFrame:
-    return derived(players.filter(pl.col("rank") == 1), players)
+    return derived(players.slice(int(players["rank"].to_numpy().argmin()), 1), players)
 
 
 def with_selected(players: pl.DataFrame, parents: pl.DataFrame) -> pl.DataFrame:
@@ -29,7 +30,7 @@ def with_selected(players: pl.DataFrame, parents: pl.DataFrame) -> pl.DataFrame:
     # Ids count up from the first row, so an id's offset is its row.
     rows = parents["player_id"].to_numpy() - players["player_id"][0]
     times = np.bincount(rows, minlength=len(players))
-    marked = players.with_columns(selected=times > 0)
+    marked = with_columns(players, pl.Series("selected", times > 0))
     if times.max() > 1:
         marked = marked.with_columns(pl.Series(TIMES_SELECTED, times))
     if added := added_columns(parents):
@@ -44,7 +45,9 @@ def with_selected(players: pl.DataFrame, parents: pl.DataFrame) -> pl.DataFrame:
 
 def parents_among(players: pl.DataFrame) -> pl.DataFrame:
     """The selected players with their stored columns, best first, as often as each was chosen."""
-    parents = players.select(*stored_columns(players), "genes").filter("selected").sort("rank")
+    rows = np.flatnonzero(players["selected"].to_numpy())
+    rows = rows[players["rank"].to_numpy()[rows].argsort()]
+    parents = players[[*stored_columns(players), "genes"]][rows]
     if TIMES_SELECTED in parents:
         times = parents[TIMES_SELECTED].fill_null(1).to_numpy()
         parents = parents[np.repeat(np.arange(len(parents)), times)]

@@ -10,34 +10,37 @@ from ..engine.context import Context
 from ..engine.heredity import Source, marked
 from ..engine.loop import Loop
 from ..engine.node import node
-from ..engine.tables import column, genes_as, matrix
+from ..engine.tables import column, genes_as, matrix, rows_of
 from ..evolution.problem_calls import FORBIDDEN, exact_value, forbidden_by_luck, strategy_table
 from ..scoring.cost import NOISE_EVERY, NOISE_SAMPLE
 from ..store.tables import GENERATIONS, GENOMES, RECOMBINATIONS
 
 
-def _allowed(players: pl.DataFrame) -> pl.DataFrame:
-    """The players without the forbidden ones, whose -inf would spoil every statistic."""
-    return players.filter(pl.col("fitness") > FORBIDDEN)
+def _allowed(fitness: np.ndarray) -> np.ndarray:
+    """Without that of forbidden players, whose -inf would spoil every statistic."""
+    return fitness[fitness > FORBIDDEN]
 
 
 def top_mean(players: pl.DataFrame) -> float:
     """The mean fitness of the selected players."""
-    parents = players.select("selected", "rank", "fitness").filter("selected").sort("rank")
-    return float(_allowed(parents)["fitness"].to_numpy().mean())
+    selected, ranks, fitness = (players[n].to_numpy() for n in ("selected", "rank", "fitness"))
+    return float(_allowed(fitness[selected][ranks[selected].argsort()]).mean())
 
 
-def _noise(leaders: pl.DataFrame, opponents: pl.DataFrame | None, context: Context) -> float | None:
-    """The standard deviation that luck alone would give the leaders' fitness.
+def _noise(
+    players: pl.DataFrame, leaders: np.ndarray, opponents: pl.DataFrame | None, context: Context
+) -> float | None:
+    """The standard deviation that luck alone would give the fitness in the `leaders`' rows.
 
     Common random numbers cancel most of a player's standard error, so noise has to be measured:
     some of the leaders play twice more, and it is what the two results disagree by.
     """
     if context.recipe.fitness == "exact":
         return 0.0
-    if context.generation % NOISE_EVERY or len(leaders) < 2 or not (leaders["trials"] > 0).all():
+    have_played = (players["trials"].to_numpy()[leaders] > 0).all()
+    if context.generation % NOISE_EVERY or len(leaders) < 2 or not have_played:
         return None
-    sample = leaders.sort("rank").gather_every(math.ceil(len(leaders) / NOISE_SAMPLE))
+    sample = players[leaders[:: math.ceil(len(leaders) / NOISE_SAMPLE)]]
     trials = context.recipe.trials
     once, again = (context.score(sample, f"noise {n}", trials, opponents).mean for n in (1, 2))
     if FORBIDDEN in once or FORBIDDEN in again:
@@ -64,22 +67,23 @@ def grade_champion(
     if FORBIDDEN in (holdout.mean[0], exact):
         raise forbidden_by_luck(problem)
     leading = max(2 * context.recipe.count("top"), NOISE_SAMPLE)
-    leaders = _allowed(players.filter(pl.col("rank") <= leading))
-    spread = float(leaders["fitness"].to_numpy().std(ddof=1)) if len(leaders) > 1 else 0.0
+    ranks, fitness = players["rank"].to_numpy(), players["fitness"].to_numpy()
+    leaders = np.flatnonzero((ranks <= leading) & (fitness > FORBIDDEN))
+    spread = float(fitness[leaders].std(ddof=1)) if len(leaders) > 1 else 0.0
     grade = {
         "champion_id": champion["player_id"][0],
         "holdout": holdout.mean[0],
         "holdout_se": holdout.se[0],
         "exact": exact,
         "spread": spread,
-        "noise": _noise(leaders, opponents, context),
+        "noise": _noise(players, leaders[ranks[leaders].argsort()], opponents, context),
     }
     return pl.DataFrame([grade], {name: GENERATIONS[name] for name in grade})
 
 
 def _genome_tables(players: pl.DataFrame, context: Context) -> dict[str, pl.DataFrame]:
     """`genomes`, and `recombinations` if crossover made any value that neither parent had."""
-    genomes = genes_as(players.select(GENOMES), context.genes.stored_dtype)
+    genomes = genes_as(players[list(GENOMES)], context.genes.stored_dtype)
     sources = matrix(players, "sources")
     if not (recombined := marked(sources, Source.RECOMBINED)).any():
         return {"genomes": genomes}
@@ -98,12 +102,12 @@ def store_generation(
     players: pl.DataFrame, grade: pl.DataFrame, loop: Loop, context: Context
 ) -> None:
     """Commit the generation in one atomic step."""
-    champion = players.filter(pl.col("player_id") == grade["champion_id"][0])
-    fitness = _allowed(players.select("fitness"))["fitness"].to_numpy()
+    champion = players.slice(int(rows_of(grade["champion_id"], players)[0]), 1)
+    fitness = _allowed(players["fitness"].to_numpy())
     generation = pl.lit(context.generation, pl.Int32).alias("generation")
     traits, diversity = context.genes.summarise(matrix(players))
     tables = {
-        "players": players.select(stored_columns(players)),
+        "players": players[stored_columns(players)],
         **_genome_tables(players, context),
         "traits": traits.select(generation, pl.all()),
     }

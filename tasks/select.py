@@ -115,8 +115,11 @@ SELECTORS = {
 def copy_elites(parents: pl.DataFrame, context: Context) -> pl.DataFrame:
     """Copies of the best parents. They play again on fresh dice, so luck does not last."""
     from_each_island = context.recipe.count("elites") // context.recipe.islands
-    best = parents.select("island", "rank", parent_a="player_id").filter(
-        pl.col("rank").is_first_distinct(),
-        pl.col("rank").rank("dense").over("island") <= from_each_island,
-    )
-    return as_copies(best.drop("rank"), parents, origin="elite")
+    islands, ranks = parents["island"].to_numpy(), parents["rank"].to_numpy()
+    _, best_first = np.unique(ranks, return_index=True)  # a parent may be listed more than once
+    is_elite = np.zeros(len(parents), bool)
+    for island in np.unique(islands):
+        is_elite[best_first[islands[best_first] == island][:from_each_island]] = True
+    ids = parents["player_id"].to_numpy()
+    best = pl.DataFrame({"island": islands[is_elite], "parent_a": ids[is_elite]})
+    return as_copies(best, parents, origin="elite")

@@ -1,6 +1,7 @@
 """The entry point: the commands, and what happens when one fails."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -40,6 +41,8 @@ EXIT_ERROR = 2
 # As a shell reports a death by a signal: 128 and the signal's number.
 EXIT_INTERRUPTED, EXIT_BROKEN_PIPE = 130, 141
 MAX_ERROR_LENGTH = 1000
+NEW_OBJECTS_PER_COLLECTION = 50_000
+"""Imports make so many objects that Python's usual 700 would slow every command's start."""
 
 app = App(
     name="ludogen",
@@ -118,6 +121,7 @@ class _NoticePrinter(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     LOGGER.addHandler(_NoticePrinter())
     LOGGER.setLevel(logging.INFO)
     LOGGER.propagate = False  # or Prefect's handler would print each notice again
@@ -132,4 +136,5 @@ def main() -> None:
         os._exit(EXIT_BROKEN_PIPE)  # piped into `head`
     if code == EXIT_INTERRUPTED:
         os._exit(code)  # a thread may still be inside a kernel, which cannot be interrupted
+    gc.freeze()  # or Python would search every object once more on its way out
     sys.exit(code)

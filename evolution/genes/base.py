@@ -34,6 +34,8 @@ class Genes(ABC):
     """The type that this object works in, which is one of those two."""
     _stock = False
     """Declared by each of Ludogen's own types, whose operators need no checking."""
+    _moves_genes = False
+    """Whether its operators may change a gene in other ways than its label says."""
 
     def __init__(self, labels: Sequence[str], columns: Columns | None = None) -> None:
         self.labels = tuple(map(str, labels))
@@ -94,6 +96,10 @@ class Genes(ABC):
         """False for a user's subclass."""
         return vars(type(self)).get("_stock", False)
 
+    def follows_labels(self) -> bool:
+        """Whether the labels alone say where each gene came from, so that none need be compared."""
+        return self.is_stock() and not self._moves_genes
+
     def widened(self) -> Self:
         """These genes, with genomes on which arithmetic is safe."""
         genes = copy.copy(self)
@@ -137,8 +143,12 @@ class Genes(ABC):
 
 def traits_table(**columns: np.ndarray) -> pl.DataFrame:
     """Rows of `traits`, with nulls in the columns that are not given."""
-    frame = pl.DataFrame(columns)
-    return frame.select(
-        (pl.col(name) if name in columns else pl.lit(None)).cast(kind).alias(name)
-        for name, kind in TRAITS.items()
+    rows = len(columns["gene"])
+    return pl.DataFrame(
+        [
+            pl.Series(name, columns[name]).cast(kind)
+            if name in columns
+            else pl.Series(name, dtype=kind).extend_constant(None, rows)
+            for name, kind in TRAITS.items()
+        ]
     )

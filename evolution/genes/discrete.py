@@ -99,7 +99,7 @@ class Choices(_Discrete):
 class Ordering(_Discrete):
     """A genome puts `items` in order: it holds each of 0 to len(items) - 1 once."""
 
-    _stock = True
+    _stock = _moves_genes = True
 
     def __init__(self, items: Sequence[str]) -> None:
         super().__init__([f"place {place + 1}" for place in range(len(items))], len(items))

@@ -16,7 +16,7 @@ class Mixed(Genes):
     Each part samples, crosses and mutates its own genes, so a choice stays a whole number.
     """
 
-    _stock = True
+    _stock = _moves_genes = True
 
     def __init__(self, *parts: Genes) -> None:
         for part in parts:

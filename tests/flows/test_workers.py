@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from polars.testing import assert_frame_equal
-from support import CANT_STOP, LUDOGEN
+from support import CANT_STOP, LUDOGEN, quick
 
 import ludogen
 from ludogen.common.threads import limited_to, thread_count
@@ -66,6 +66,7 @@ def test_dask_plays_a_game_that_has_a_cached_function():
 
 
 def test_the_limit_holds_for_every_pool_that_starts_under_it_and_then_ends(cli):
+    quick(generations=1)
     before = dict(os.environ)
     with limited_to(3):
         assert thread_count() == 3

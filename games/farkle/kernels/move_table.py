@@ -97,7 +97,7 @@ class MoveTable:
         """How many dice each number of dice in the arrays stands for."""
         self.min_bank = self.steps(rules.min_bank)
         self.arrays = self._arrays([roll for roll in all_rolls if roll not in self.roll_number])
-        self.horizon = max(_horizon(self.arrays), self.min_bank + 1)
+        self.horizon = max(_horizon(self.arrays, int(self.arrays.gain.max())), self.min_bank + 1)
         """The number of turn totals, in steps from 0, that any player might reach."""
         if self.horizon >= MAX_HORIZON:
             raise InputError(
@@ -206,9 +206,8 @@ def _roll_of_throw(roll_with_die: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _horizon(arrays: MoveArrays) -> int:
+def _horizon(arrays: MoveArrays, largest_gain: int) -> int:
     """The first total so hard to reach, even for a player who never banks, that it is ignored."""
-    largest_gain = arrays.gain.max()
     reach = np.zeros((MAX_HORIZON, DICE_AXIS))  # [steps, dice]: the best chance of gaining them
     reach[0] = 1.0
     for goal in range(1, MAX_HORIZON):

@@ -14,6 +14,7 @@ from ludogen.app.arena.manager import GameManager
 from ludogen.app.arena.models import NewGame, RefusedError
 from ludogen.app.arena.seats import token_of
 from ludogen.app.arena.table import Table
+from ludogen.games import cribbage
 
 HOST, FRIEND = {"host": True}, {}
 
@@ -171,7 +172,7 @@ def test_a_winning_count_says_why_it_scores_less(manager):
         last = table.history[-1].events[-1]
         if last.kind in ("hand", "crib"):
             *hand, cut = last.pieces
-            worth = ludogen.cribbage.score(hand, cut, crib=last.kind == "crib").points
+            worth = cribbage.score(hand, cut, crib=last.kind == "crib").points
             assert (f"only {last.points} to win" in last.text) == (worth > last.points)
             cut_short += worth > last.points
     assert cut_short
