@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from measuring import Ratio, launch, seconds
+from measuring import Ratio, run, seconds
 
 import ludogen
 from ludogen.common.threads import thread_count
@@ -16,9 +16,9 @@ SIZES = ("--generations", 300, "--set", "population=400", "--set", f"trials={TRI
 
 
 def measure() -> Iterator[Ratio]:
-    launch("evolve", "farkle-table", "--direct", "--generations", 1).wait()  # compiles the kernels
+    run("evolve", "farkle-table", "--direct", "--generations", 1)  # compiles the kernels
     began = time.perf_counter()
-    launch("evolve", "farkle-table", "--direct", "--no-report", "--run", "timed", *SIZES).wait()
+    run("evolve", "farkle-table", "--direct", "--no-report", "--run", "timed", *SIZES)
     whole = time.perf_counter() - began
 
     # The run's own generations play again, on as many threads, with nothing else to do.

@@ -39,7 +39,7 @@ def measure() -> Iterator[Ratio]:
             lambda: run(DEFAULT_JOB),
             repeats=3,
         )
-    yield Ratio("the default job, to an empty flow", warm, empty, "s", at_most=1.6)
+    yield Ratio("the default job, to an empty flow", warm, empty, "s", at_most=1.2)
     yield Ratio("the first ever run, to an empty flow", first, empty, "s", at_most=3)
     outcomes = [ludogen.evolve(seed=seed, report=False) for seed in range(1, 6)]
     champion, optimum = median(each.champion.value for each in outcomes), outcomes[0].optimum or 0

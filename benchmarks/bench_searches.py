@@ -21,7 +21,9 @@ from ludogen.evolution.recipe import MAX_GENERATIONS
 from ludogen.games.catalog import load_problem
 from ludogen.report.drawing import plot, save_picture, svg_of
 
-SEEDS = range(1, 6)
+SEEDS, RIVALS_SEEDS = range(1, 6), range(1, 11)
+RIVALS = ("refined", "DEAP")
+"""These two are close, so they get more seeds."""
 POINTS = 14
 """On each curve, evenly spaced on a log scale."""
 
@@ -92,7 +94,7 @@ def draw(points: pl.DataFrame) -> None:
                 alt.Y("gap:Q", title="points short of the optimum", scale=alt.Scale(type="log")),
                 alt.Color("search:N", title=None, scale=alt.Scale(domain=order)),
             )
-            .properties(title=f"{name}, median of five seeds", width=560, height=210)
+            .properties(title=f"{name}, median of the seeds", width=560, height=210)
         )
     save_picture(svg_of(alt.vconcat(*charts)), Path("searches.png"))
 
@@ -103,7 +105,7 @@ def run_race(name: str, pool: ProcessPoolExecutor) -> pl.DataFrame:
         (name, search, budget, seed)
         for budget in race.budgets
         for search in searches_of(race, budget)
-        for seed in SEEDS
+        for seed in (RIVALS_SEEDS if search in RIVALS else SEEDS)
     ]
     curves = pool.map(curve, *zip(*jobs, strict=True))
     return pl.DataFrame([point for each in curves for point in each])
@@ -116,13 +118,14 @@ def ratios(name: str, points: pl.DataFrame) -> Iterator[Ratio]:
         what = f"{name}, {budget:,} trials, {search}: {values.median():.3f}"
         what += f" ({values.min():.3f}–{values.max():.3f}); its gap to the optimum, to DEAP's"
         rival = results.filter(budget=budget, search="DEAP")["value"]
-        yield Ratio(what, optimum - values.median(), optimum - rival.median(), "points")
+        gaps = optimum - values.median(), optimum - rival.median()
+        yield Ratio(what, *gaps, "points", at_most=1 if search == "refined" else None)
 
 
 def measure() -> Iterator[Ratio]:
     require("deap", "pygad", "cma")
     points = []
-    with ProcessPoolExecutor(thread_count(None), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(thread_count(), get_context("spawn")) as pool:
         for name in RACES:
             points.append(run_race(name, pool))
             yield from ratios(name, points[-1])

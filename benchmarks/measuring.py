@@ -48,21 +48,27 @@ def require(*peers: str) -> None:
         raise PeerMissingError(f"No {' or '.join(missing)}. Try: pip install -e '.[bench]'")
 
 
-def seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
+def seconds(*jobs: Callable[[], object], repeats: int = 5, warms_up: bool = True) -> list[float]:
     """Each job's median time, after one warm-up. They take turns, to meet the same load."""
     times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(repeats + 1):
+    for _ in range(repeats + warms_up):
         for job, taken in zip(jobs, times, strict=True):
             began = time.perf_counter()
             job()
             taken.append(time.perf_counter() - began)
-    return [median(taken[1:]) for taken in times]
+    return [median(taken[warms_up:]) for taken in times]
 
 
 def launch(*arguments: object) -> subprocess.Popen[bytes]:
     """Start a `ludogen` command with its output hidden."""
     command = [sys.executable, "-m", "ludogen", *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def run(*arguments: object) -> None:
+    """Run a `ludogen` command to its end. A failure must not pass for speed."""
+    if code := launch(*arguments).wait():
+        raise subprocess.CalledProcessError(code, list(map(str, arguments)))
 
 
 def ask_peer(script: str, *arguments: object) -> Any:

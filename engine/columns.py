@@ -6,7 +6,16 @@ PARENTS = ("parent_a", "parent_b")
 PARENTAGE = (*PARENTS, "island")
 CHILDREN = (*PARENTAGE, "origin", "mutated_genes", "genes", "sources")
 RANKED = ("player_id", "island", "fitness", "rank")
-WORKING_COLUMNS = ("rank_a", "rank_b", "fitness_a", "fitness_b", "offspring", "from_b", "to_mutate")
+WORKING_COLUMNS = (
+    "rank_a",
+    "rank_b",
+    "fitness_a",
+    "fitness_b",
+    "offspring",
+    "from_b",
+    "on_line",
+    "to_mutate",
+)
 """These serve the breeding, and are not stored."""
 
 

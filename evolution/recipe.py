@@ -39,7 +39,7 @@ ADJUSTABLE = {"generations", "budget", "target", "patience", "min_gain", "keep_g
 """Settings that do not touch the breeding, and so may change when a run resumes."""
 NODE_SETTINGS = (
     *("top", "tournament_size", "elites", "offspring", "split_rule"),
-    *("crossover", "crossover_share", "mutation_rate", "mutation_step"),
+    *("crossover", "crossover_share", "line_share", "mutation_rate", "mutation_step"),
 )
 """Settings for which a node of a workflow file may have a value of its own."""
 WIRING_SETTINGS = ("selection", "mutate_all")
@@ -128,6 +128,8 @@ class Recipe(Settings, frozen=True, use_attribute_docstrings=True):
     """How genes are given to one parent or the other."""
     crossover_share: Share = 0.5
     """In uniform crossover, the share of genes from the second parent."""
+    line_share: Share = 0
+    """With real genes, the share of children that lie on the line through their parents instead."""
 
     mutate_all: bool = True
     """Also mutate the children of crossover."""

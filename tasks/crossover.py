@@ -23,6 +23,9 @@ from ..evolution.genes import Integers, Reals
 from ..evolution.streams import random_labels
 
 CUTS = {"one-point": 1, "two-point": 2}
+LINE_REACH = 1.0
+"""How far beyond either parent a child of line crossover may lie, as a share of their distance.
+Such a child follows a ridge on which genes have to change together."""
 _GENOMES = ("player_id", "genes")
 
 
@@ -42,18 +45,26 @@ def _segments(rng: np.random.Generator, children: int, genes: int, cuts: int) ->
 @node(
     "Random Label Assigner (crossover)",
     needs={"parentage": PARENTS},
-    adds=["from_b"],
-    settings=["crossover", "crossover_share"],
+    adds=["from_b", "on_line"],
+    settings=["crossover", "crossover_share", "line_share"],
 )
 def label_parents(parentage: pl.DataFrame, context: Context) -> pl.DataFrame:
-    """Label the genes that each child takes from `parent_b`."""
+    """Label the genes that each child takes from `parent_b`.
+
+    A child of line crossover has a place `on_line` instead: 0 is `parent_a`, and 1 `parent_b`.
+    """
     rng, recipe = context.next_stream("crossover"), context.recipe
     shape = len(parentage), len(context.genes)
     if recipe.crossover == "uniform":
         from_b = random_labels(rng, shape, recipe.crossover_share)
     else:
         from_b = _segments(rng, *shape, cuts=CUTS[recipe.crossover])
-    return with_columns(parentage, column("from_b", from_b.view(np.uint8)))
+    places = np.full(len(parentage), np.nan)
+    if recipe.line_share and isinstance(context.genes, Reals):
+        is_on_line = rng.random(len(places)) < recipe.line_share
+        places[is_on_line] = rng.uniform(-LINE_REACH, 1 + LINE_REACH, is_on_line.sum())
+    on_line = pl.Series("on_line", places, nan_to_null=True)
+    return with_columns(parentage, column("from_b", from_b.view(np.uint8)), on_line)
 
 
 @node("Crossover", needs={"labelled": [*PARENTAGE, "from_b"], "parents": _GENOMES}, gives=CHILDREN)
@@ -63,7 +74,12 @@ def cross_genes(labelled: pl.DataFrame, parents: pl.DataFrame, context: Context)
     from_b = labels(labelled, "from_b", len(context.genes))
     genomes = context.genes.operate("cross", len(labelled), a, b, from_b)
     sources = from_b.view(np.uint8)
-    if not context.genes.follows_labels():
+    has_lines = "on_line" in labelled and labelled["on_line"].null_count() < len(labelled)
+    if has_lines:
+        places = labelled["on_line"].to_numpy()
+        rows = ~np.isnan(places)
+        genomes[rows] = within_bounds(a[rows] + places[rows, None] * (b - a)[rows], context.genes)
+    if has_lines or not context.genes.follows_labels():
         sources = sources_after_crossover(genomes, a, b, claimed=sources)
     return as_children(labelled, genomes, sources)
 

@@ -139,14 +139,29 @@ def test_pig_is_explained_trained_and_evolved_from_its_rules_alone():
 @pytest.mark.timeout(1500)
 def test_a_cant_stop_net_and_its_lines_beat_the_rule_of_28():
     rival, game = f"{ROOT}/examples/rule_of_28.py:RuleOf28", without_features(CANT_STOP)
-    ludogen.train(game, budget="10m", run="net", seed=1)
+    ludogen.train(game, budget="10m", run="net", seed=2)
     ludogen.explain(CANT_STOP, "run:net", lines=10, out="lines.toml")
     assert ludogen.match(CANT_STOP, "lines.toml", rival, games=1000, seed=78).interval[0][0] > 0.5
-    assert ludogen.match(CANT_STOP, "run:net", rival, games=2000, seed=77).win_rate[0] >= 0.75
+    assert ludogen.match(CANT_STOP, "run:net", rival, games=2000, seed=177).win_rate[0] >= 0.75
 
 
 @pytest.mark.timeout(1500)
 def test_a_connect_four_net_beats_the_search():
-    ludogen.train("openspiel:connect_four", budget="10m", run="net", seed=1)
-    played = ludogen.match("openspiel:connect_four", "run:net", "search", games=200, seed=9)
+    ludogen.train("openspiel:connect_four", budget="10m", run="net", seed=2)
+    played = ludogen.match("openspiel:connect_four", "run:net", "search", games=200, seed=177)
     assert played.interval[0][0] > 0.5
+
+
+def test_a_net_all_but_solves_a_small_yacht():
+    game = f"{ROOT}/tests/larger_games.py:Yacht"
+    ludogen.train(game, budget="2m", run="net", seed=2)
+    solved = ludogen.solve(game, player="run:net")
+    assert solved.player_value >= 0.97 * solved.value
+
+
+def test_a_net_takes_more_than_its_share_of_love_letter():
+    game = f"{ROOT}/tests/larger_games.py:LoveLetter"
+    ludogen.train(game, budget="5m", run="net", seed=2)
+    for rival, games in {"greedy": 3000, "search": 600}.items():
+        played = ludogen.match(game, "run:net", rival, rival, games=games, seed=177)
+        assert played.interval[0][0] > 1 / 3

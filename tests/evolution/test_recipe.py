@@ -21,7 +21,7 @@ def test_a_file_lies_on_its_base_and_settings_on_the_file():
 
 
 def test_shares_follow_the_population():
-    recipe = load_recipe("refined", "farkle-turn", {"population": 40})
+    recipe = load_recipe("refined", "farkle-match", {"population": 40})
     assert (recipe.count("top"), recipe.count("elites")) == (10, 1)
 
 
@@ -118,7 +118,7 @@ def test_one_recipe_serves_several_problems():
 )
 def test_a_similar_section_gets_a_warning(problem, other):
     with pytest.warns(UserWarning, match=f"problem.{other}. is not used"):
-        assert with_sections(problem, f"problem.{other}").top == "25%"
+        assert with_sections(problem, f"problem.{other}").top == load_recipe("refined", problem).top
 
 
 def test_commands_check_sections(cli):

@@ -8,6 +8,7 @@ from support import ROOT
 
 import ludogen
 from ludogen.app.arena.database import Database
+from ludogen.app.arena.documents import position_of
 from ludogen.app.arena.table import Table
 from ludogen.queries.stored_views import view_files
 
@@ -42,5 +43,5 @@ def test_format_1_arena_games_replay(runs):
         for record in database.running(0):
             game = ludogen.load_game(record.game, record.rules)
             table = Table(record, game, database.game(record.id)[1])
-            scores[record.game] = table.position(None)["view"]["scores"]
+            scores[record.game] = position_of(table, None)["view"]["scores"]
     assert scores == {"farkle": [2750, 2000], "cribbage": [21, 11], "kingdomino": [3, 0]}
