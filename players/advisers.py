@@ -1,7 +1,7 @@
 """The strongest adviser that a game has, which may be a net in the store."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..common.errors import LudogenError
 from ..games.abilities import Solving
@@ -15,20 +15,23 @@ TRUSTED_CHOICES = 500_000
 """A net that has learnt from fewer may well be weaker than a search."""
 
 
+class StoredNet(NamedTuple):
+    name: str
+    player: NetPlayer
+
+
 def strongest_adviser(game: AnyGame, seats: int, runs: Runs) -> Adviser[Any, Any]:
     """The solution if there is one, then a trained net, and then the game's own adviser."""
     solving = Solving.of(game)
     may_have_net = game.name not in GAMES and not solving.is_solved(seats)
-    if may_have_net and (name := strongest_net(game, seats, runs)):
-        net = load_player(game, name, runs=runs)
-        assert isinstance(net, NetPlayer)
-        net.samples = HINT_SAMPLES
-        return net
+    if may_have_net and (net := strongest_net(game, seats, runs)):
+        net.player.samples = HINT_SAMPLES
+        return net.player
     return solving.adviser_for(seats)
 
 
-def strongest_net(game: AnyGame, seats: int, runs: Runs) -> str | None:
-    """The name of the net that has learnt the most of this game, under these very rules."""
+def strongest_net(game: AnyGame, seats: int, runs: Runs) -> StoredNet | None:
+    """The net that has learnt the most of this game, under these very rules."""
     wanted = "training", game.name, game.rules.model_dump(mode="json"), seats
     nets = [
         run
@@ -41,8 +44,9 @@ def strongest_net(game: AnyGame, seats: int, runs: Runs) -> str | None:
             break
         exam = run.history("training").row(-1, named=True)
         with suppress(LudogenError):  # the game has changed since
-            if exam["value"] > exam["baseline"] and load_player(game, f"run:{run.name}", runs=runs):
-                return f"run:{run.name}"
+            if exam["value"] > exam["baseline"]:
+                player: Any = load_player(game, name := f"run:{run.name}", runs=runs)
+                return StoredNet(name, player)
     return None
 
 

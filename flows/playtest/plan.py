@@ -222,7 +222,7 @@ def _strongest(variants: Sequence[Variant], games: int, runs: Runs) -> str:
         and Playtesting.of(game).champions_can_playtest(seats)
         and (net := strongest_net(game, seats, runs))
     ):
-        return net
+        return net.name
     best_of_each_kind = {name.partition(":")[0]: name for name in names}
     best, *challengers = [*best_of_each_kind.values(), *_newest_champion(game, seats, runs)]
     teams, watcher = len(variants[0].teams), current_watcher()

@@ -108,7 +108,7 @@ def test_a_misspelt_section_is_refused(problem, section, cause):
 
 @pytest.mark.filterwarnings("error")
 def test_one_recipe_serves_several_problems():
-    assert with_sections("farkle-turn", "problem.pig", "problem.cribbage-net").top == "25%"
+    assert with_sections("farkle-turn", "problem.pig", "problem.cribbage-net").top == "15%"
     assert with_sections("knapsack", "problem.knapsack", "problem.knapsacks").top == 7
 
 

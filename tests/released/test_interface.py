@@ -78,7 +78,8 @@ def test_nothing_is_taken_away_or_newly_required(part, released):
 
     new = part()
     for name, old in released[part.__name__].items():
-        assert optional(old) <= optional(new[name]), name
+        # `main.py` takes --threads for every command.
+        assert optional(old) <= optional(new[name]) | {"--threads"}, name
         assert {entry for entry in new[name] if entry.endswith("(required)")} <= set(old), name
 
 

@@ -11,7 +11,7 @@ from support import QUICK_FLAGS, ROOT, Coins, assert_same_tables, launch, quick,
 import ludogen
 from ludogen import InputError, StoreError
 from ludogen.queries.runner import connect
-from ludogen.store import compaction
+from ludogen.store import commit_queue, compaction
 from ludogen.store.parts import list_parts
 from ludogen.store.run import Run
 
@@ -144,3 +144,16 @@ def test_runs_lists_status_size_and_best(cli):
     assert a["bytes"] == sum(p.stat().st_size for p in outcome.folder.rglob("*") if p.is_file())
     assert b["status"] == "unreadable"
     assert "kB" in cli("runs").out
+
+
+def test_quick_generations_share_parts_and_store_the_same(monkeypatch):
+    monkeypatch.setattr(commit_queue, "BLOCK", 10)
+    for name, seconds in {"apart": 0, "together": 60}.items():
+        monkeypatch.setattr(commit_queue, "QUICK_SECONDS", seconds)
+        quick(run=name, generations=19)
+    spans = [(part.first, part.last) for part in Run("together").parts()]
+    assert spans[-3:] == [(10, 10), (11, 17), (18, 18)] and len(Run("apart").parts()) == 19
+    for name in ("apart", "together"):
+        ludogen.evolve(branch=f"{name}@14", run=f"{name}-on", generations=16, report=False)
+    assert_same_tables("apart", "together")
+    assert_same_tables("apart-on", "together-on")

@@ -33,7 +33,7 @@ PIECES = 4
 """A batch is played in this many pieces, however many processes there are to share them."""
 FEWEST_AT_ONCE, MOST_AT_ONCE = 4, 64
 EXAM_SHARE, FEWEST_EXAM_GAMES, MOST_EXAM_GAMES = 0.06, 8, 2000
-TIMED_BATCHES = 4
+TIMED_BATCHES = 5
 HALF_LIVES = 5
 """How many a run lasts that is fitted to a time."""
 TRACE_WITH_OPEN_LUCK = 0.0
@@ -123,7 +123,7 @@ class SelfPlayTrainer(Trainer):
         for _ in range(1 + TIMED_BATCHES):  # the first also compiles
             checkpoint, _ = self._improved(checkpoint, self._batch(checkpoint.net, rng), rng, 0)
             times.append(time.monotonic())
-        batch = float(np.diff(times).min())  # some compile again, for another number of moves
+        batch = float(np.median(np.diff(times)))
         for _ in range(2):
             self._exam(checkpoint.net, 0, FEWEST_EXAM_GAMES)
             times.append(time.monotonic())

@@ -15,6 +15,7 @@ from ludogen.games.simple.encoding.inference import encoding_of, random_position
 from ludogen.games.simple.lines.lines import Choices, Preference, Rule
 from ludogen.games.simple.lines.sentences import as_sentences, read_sentence
 from ludogen.games.simple.model import model_of
+from ludogen.games.simple.nets.lookahead import Node, best_place, search
 from ludogen.players import advisers
 from ludogen.store.run import Run
 
@@ -193,3 +194,20 @@ def test_training_resumes_to_the_same_net_on_any_number_of_cores():
 def test_each_kind_of_game_is_trained_and_explained(game, seats):
     ludogen.train(game, run="net", seats=seats, settings=TINY, threads=1)
     assert ludogen.explain(game, "run:net", lines=2, seats=seats, positions=150).lines
+
+
+def test_the_lookahead_proves_what_the_values_miss():
+    """Seats take 1 or 2 from a pile, and the last to take wins. Every estimate is even."""
+
+    def node(pile, seat):
+        if pile:
+            return Node((pile, seat), seat, np.zeros(2), [0.9, 0.1] if pile > 1 else [1])
+        return Node(None, None, np.array([1.0, -1.0] if seat else [-1.0, 1.0]))
+
+    def children_of(parent):
+        pile, seat = parent.state
+        return [node(pile - taken, 1 - seat) for taken in (1, 2) if taken <= pile]
+
+    for pile in (2, 4, 5, 7, 8):
+        search(root := node(pile, 0), children_of, win=1)
+        assert (1 + best_place(root, win=1), root.values[0]) == (pile % 3, 1)
