@@ -24,7 +24,7 @@ function situation({ dice, kinds, rules, total, scores, seat }) {
 }
 
 function told({ kind, text, facts }) {
-  return kind === "bank" ? `banks ${number(facts.total)}` : kind === "roll" ? `rolls on with ${number(facts.total)} at stake` : text;
+  return kind === "bank" ? "banks" : kind === "roll" ? `rolls on with ${number(facts.total)} at stake` : text;
 }
 
 // The roll that an event tells of, with the dice that were kept raised.

@@ -1,7 +1,7 @@
 // Choosing a game, opponents and rules.
 import { button, call, callPatiently, card, die, draw, field, h, range, reason, remember, remembered, select, title } from "./common.js";
 import { square } from "./kingdomino.js";
-import { carryOn, goToGame } from "./my_games.js";
+import { carryOn, openGame } from "./my_games.js";
 import { rulesForm } from "./rules.js";
 
 const EMBLEMS = new Map(Object.entries({
@@ -79,9 +79,8 @@ function gameForm(offering, signal) {
       return player === "friend" ? { name: called } : { kind: "computer", player, name: called };
     });
     const own = { name: name || "Player", host: true }, seats = isLast ? [...others, own] : [own, ...others];
-    const sitDown = ({ id, tokens }) => goToGame({ id, game, token: tokens[seats.indexOf(own)] });
     Object.assign(submit, { disabled: true, textContent: "Setting up…" });
-    await call("games", { body: { game, rules: rules.read(), seats }, signal }).then(sitDown, refuse);
+    await openGame({ game, rules: rules.read(), seats }, own, signal).catch(refuse);
     Object.assign(submit, { disabled: false, textContent: "Start" });
   }
 

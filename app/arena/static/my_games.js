@@ -1,5 +1,5 @@
 // The unfinished games that this browser has a seat in.
-import { button, draw, h, number, remember, remembered, title } from "./common.js";
+import { button, call, draw, h, number, remember, remembered, title } from "./common.js";
 
 const all = () => Object.entries(remembered("games", {})).map(([key, game]) => ({ id: key, ...game }));
 const store = (games) => remember("games", Object.fromEntries(games.map((game) => [game.token, game])));
@@ -19,6 +19,12 @@ export function notePosition(token, { id, game, seats, seat, view, result }) {
 export function goToGame({ id, game, token }) {
   noteGame(token, { id, label: title(game) });
   location.hash = `#/game/${id}/${token}`;
+}
+
+// Creates a game, and goes to its table in the seat `own`.
+export async function openGame(request, own, signal) {
+  const { id, tokens } = await call("games", { body: request, signal });
+  goToGame({ id, game: request.game, token: tokens[request.seats.indexOf(own)] });
 }
 
 export function carryOn() {

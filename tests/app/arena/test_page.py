@@ -321,7 +321,7 @@ def test_a_double_tap_makes_one_move_which_can_be_taken_back(browser, arena):
 
 def test_one_of_three_resigns_and_the_others_play_on(page, arena):
     page.add_init_script(WATCH)
-    loaded = {"loaded": [{"name": "odd", "count": 2}], "target": 1000}
+    loaded = {"loaded": [{"name": "odd", "count": 2}], "target": 10_000}
     made = sit_down(page, arena, "farkle", [{}, {}, {}], rules=loaded)
     page.once("dialog", lambda dialog: dialog.accept())
     page.click("[data-key=resign]")
