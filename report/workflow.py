@@ -87,7 +87,7 @@ def workflow(run: Run) -> Figure:
 def _label(name: str, width: float) -> list[str]:
     # A step that has no node is named as Class.step, which reads best on two lines.
     words = name if " " in name else name.replace(".", ". ").replace("_", " ")
-    return wrap(words, max(int(width / LETTER), 10), max_lines=LABEL_LINES, placeholder="…")
+    return wrap(words, max(int(width / LETTER), 12), max_lines=LABEL_LINES, placeholder="…")
 
 
 def _legible(texts: Any, **style: Any) -> Any:
