@@ -1,4 +1,4 @@
-"""DEAP and PyGAD, set up for the same work as Ludogen's `refined` recipe.
+"""DEAP and PyGAD, set up for work like that of Ludogen's `refined` recipe.
 
 Each breeds 400 players from the best 15%, crosses gene by gene, and mutates about a gene and a half
 in each child. DEAP also keeps 4 elites; PyGAD keeps none, as it would not score them again. Choices

@@ -1,7 +1,7 @@
 """Other libraries' searches, on Ludogen's problems and under a budget of trials.
 
 Each plays the same number of trials for every player, on common random numbers, and yields its
-answer so far after each generation. DEAP and PyGAD are set up as `refined` is.
+answer so far after each generation.
 """
 
 import warnings
