@@ -71,11 +71,11 @@ class GameWorkers:
         if not reason and (in_kernel or not isinstance(self._workers, Threads)):  # or on Dask
             play_on(self._workers)
         elif not reason and not self._processes and self.count() > 1:
-            play_on(self._workers, self.count())
+            play_on(self._workers, self.count())  # a batch on each thread, to see if they gain
             cores_used = (time.process_time() - busy) / (time.perf_counter() - began)
             if abs(cores_used - 1) > TAKING_TURNS:
                 play_on(self._workers)
-        while len(results) < len(calls):
+        while len(results) < len(calls):  # a batch at a time, until processes are worth starting
             done = played[len(results)]
             seconds_left = done and (time.perf_counter() - began) / done * (self._games_left - done)
             if seconds_left > WORTH_PROCESSES_SECONDS and self.count() > 1:

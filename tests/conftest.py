@@ -89,4 +89,5 @@ def page(browser):
     tab.on("pageerror", errors.append)
     yield tab
     tab.context.close()
-    assert errors == []
+    # A test's server stops before its page does, which may have a request on its way.
+    assert [each for each in errors if "net::ERR_CONNECTION_" not in str(each)] == []

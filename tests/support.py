@@ -34,6 +34,8 @@ PIG, CANT_STOP, WHIST, GOOFSPIEL = (
     )
 )
 SIZES = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1200, "height": 800}}
+CUT_OFF = """(selector) => [...document.querySelectorAll(selector)]
+  .filter((box) => box.scrollWidth > box.clientWidth + 1).length"""
 
 _ORDER = {
     "players": "player_id",

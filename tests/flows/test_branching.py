@@ -90,7 +90,7 @@ def test_a_released_run_branches_in_its_own_format(runs):
         (["a@1", "--set", "islands=2"], "islands was 1, not 2"),
         (["a@1", "--recipe", "cma"], "--branch a@0"),
         (["a@1", "--rule", "min_bank=300"], "the rule min_bank"),
-        (["a@1", "--set", "top=30", "--set", "elites=20"], "only 10 parents"),
+        (["a@1", "--set", "top=30", "--set", "elites=20"], "only 6 parents"),
         (["a@1", "--run", "a"], "already started"),
         (["a@1", "--budget", "1m"], "has its own"),
     ],

@@ -50,15 +50,15 @@ def test_the_example_is_short_and_its_nodes_take_the_stock_ones_places(cli):
         edges("a").items()
         >= {
             ("Fitness (contenders)", "Outsider Selector"): 40,
-            ("Outsider Selector", "Scorer"): 12,
-            ("Loop Start", "Cross Joiner (parents)"): 12,
+            ("Outsider Selector", "Scorer"): 8,
+            ("Loop Start", "Cross Joiner (parents)"): 8,
             ("Creep Mutation", "Concatenate"): 39,
         }.items()
     )
     assert edges("a")["Crossover", "Creep Mutation"] + edges("a")["Joiner", "Creep Mutation"] == 39
     assert "Outsider" in (Run("a").folder / "report.html").read_text()
     counts = "SELECT count(oddness), count_if(selected), max(mutated_genes) FROM players"
-    assert ludogen.sql(counts).row(0) == (36, 36, 1)
+    assert ludogen.sql(counts).row(0) == (24, 24, 1)
     assert ludogen.sql("SELECT workflow FROM runs").item() == "Custom"
 
 

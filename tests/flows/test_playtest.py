@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from polars.testing import assert_frame_equal
 from small_games import ShutTheBox, TicTacToe
-from support import PIG, SIZES, WHIST, look
+from support import CUT_OFF, PIG, SIZES, WHIST, look
 
 import ludogen
 from ludogen.flows.playtest import nodes as nodes
@@ -127,3 +127,4 @@ def test_the_page_fits_and_keeps_labels_as_text(page):
     for size in SIZES.values():
         page.set_viewport_size(size)
         look(page, "playtest")
+        assert page.evaluate(CUT_OFF, ".by-variant") == 0

@@ -73,7 +73,8 @@ def test_an_export_starts_a_player_that_plays_the_same(problem, genes):
 
 @pytest.mark.slow
 def test_a_farkle_strategy_is_imitated_as_well_as_the_genes_allow():
-    champion = quick(run="old", generations=8).champion
+    uniform = {"top": "25%", "contenders": "25%", "line_share": 0, "mutation_rate": "auto"}
+    champion = quick(run="old", generations=8, settings=uniform).champion
     ludogen.export("old", out="old.csv")
     new = quick(run="new", generations=1, start_from="old.csv").run
     imitator = ludogen.games.farkle.TurnProblem().exact(Run(new).genome(0))

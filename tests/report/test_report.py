@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import polars as pl
 import pytest
-from support import QUICK, Coins, look, quick
+from support import CUT_OFF, QUICK, Coins, look, quick
 
 import ludogen
 import ludogen.games.farkle
@@ -63,6 +63,7 @@ def test_a_run_leaves_a_page_that_asks_for_nothing(page):
         page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate(SMALLEST_TEXT) >= 9
         look(page, "report")
+        assert page.evaluate(CUT_OFF, ".by-row, .wide") == 0
     diagram = page.locator("figure svg").last.text_content()
     assert "Rule-based" in diagram
     assert "elites" not in diagram

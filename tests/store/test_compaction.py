@@ -53,6 +53,7 @@ def test_generations_merge_into_hundreds_and_nothing_changes(monkeypatch):
     assert spans("merged") == [(0, 99), (100, 199), (200, 200), (201, 201)]
     assert len(list(Run("merged").parts_folder.iterdir())) == 4
     monkeypatch.setattr(compaction, "_merge", lambda *_: None)
+    monkeypatch.setattr(commit_queue, "QUICK_SECONDS", 0)
     quick(Coins, run="loose", generations=202)
     assert len(spans("loose")) == 202
     assert_same_tables("merged", "loose")

@@ -57,7 +57,7 @@ export function grid({ columns, numeric, rows }, { run, lead } = {}) {
   }
   addRows();
   const head = h("tr", {}, lead && h("td"), columns.map((name, place) => h(aligned("th", place), { scope: "col" }, name)));
-  return h("div.grid", { tabindex: 0 }, h("table", {}, h("thead", {}, head), body), more);
+  return h("div.grid.scroll", { tabindex: 0 }, h("table", {}, h("thead", {}, head), body), more);
 }
 
 export const download = async (name, path, options) => saveFile(name, await (await request(path, options)).blob());

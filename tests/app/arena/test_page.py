@@ -446,9 +446,7 @@ def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
     page.click("nav >> text=Ratings")
     expect(page.locator("main")).to_contain_text("remote:absent forfeited 4 of its 4 games")
     expect(page.locator("main")).to_contain_text("Rules: standard")
-    assert page.locator(".scroll").evaluate_all(
-        "boxes => boxes.every((box) => box.scrollWidth <= box.clientWidth)"
-    )
+    assert page.evaluate(support.CUT_OFF, ".scroll, .standings") == 0
     look(page, "ratings")
     page.click("nav >> text=API")
     for words in ("POST /api/games/{game_id}/moves", "CribbageView", "The cards since the count"):

@@ -194,3 +194,12 @@ def test_the_solver_finds_partners_whose_score_random_play_never_changes():
 def test_a_score_that_partners_share_is_not_counted_twice():
     shared = Results(np.array([[6.0, 4, 6, 4]]), np.array([[1.0, 0, 1, 0]]))
     assert Teams(4, [(0, 2), (1, 3)]).results(shared).scores.tolist() == [[6, 4]]
+
+
+@pytest.mark.quality
+@pytest.mark.parametrize("game", [Partners, Together])
+def test_a_net_learns_to_play_for_its_team(game):
+    sizes = {"rounds": 3, "batches": 8, "choices": 256, "layers": 16, "exam_games": 8}
+    ludogen.train(game, run="net", settings=sizes, threads=1)
+    net, best = (ludogen.match(game, *[name] * 4, games=4) for name in ("run:net", "perfect"))
+    assert net.mean_score == best.mean_score
