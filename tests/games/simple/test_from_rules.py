@@ -178,7 +178,7 @@ def test_a_net_learns_gives_hints_and_refuses_a_changed_game(pig, cli, runs, mon
 
 
 @pytest.mark.slow
-def test_training_resumes_to_the_same_net_on_any_number_of_cores():
+def test_training_resumes_to_the_same_net_with_any_number_of_processes():
     ludogen.train(WHIST, run="whole", settings=TINY, threads=2)
     ludogen.train(WHIST, run="parts", settings=TINY | {"rounds": 1}, threads=1)
     ludogen.train(WHIST, run="parts", rounds=2, threads=1)
