@@ -1,126 +1,31 @@
-"""Set LUDOGEN_SHOTS to a folder to keep a picture of each page."""
+"""Games at the arena's table, in a browser."""
 
 import re
 import subprocess
 import sys
 
 import pytest
-import support
+from arena_pages import (
+    NAME,
+    PHONE,
+    SMALL,
+    WATCH,
+    cribbage,
+    farkle,
+    is_in_view,
+    is_my_turn,
+    kingdomino,
+    look,
+    make_move,
+    sit_down,
+    start,
+)
 from playwright.sync_api import expect
 from support import ROOT, SIZES, wait_until
 
-import ludogen
 from ludogen.app.ports import free_port
 
-NAME = "<img src=x>&amp;"
-PHONE, SMALL = {"width": 390, "height": 720}, {"width": 320, "height": 640}
-expect.set_options(timeout=120_000)
-
 pytestmark = pytest.mark.slow
-
-# Notes each event as it is drawn, and whether it, the scores and its pieces are then on the screen.
-WATCH = """
-localStorage.setItem("pace", 0.02);
-window.seen = [];
-const inView = (node) => {
-  const { top, bottom } = node.getBoundingClientRect();
-  return top > -1 && bottom < innerHeight + 1;
-};
-new MutationObserver(() => {
-  const event = document.querySelector("[data-turn=shown] .latest li");
-  if (!event || event.isNoted) return;
-  event.isNoted = true;
-  const parts = [event, ...document.querySelectorAll(".scores, .fan, .count, .dice")];
-  const points = event.querySelector(".points")?.innerText ?? "0";
-  seen.push({
-    text: event.innerText,
-    points: Number(points.replace("−", "-").replace(",", "")),
-    seat: Number(event.className.at(-1)),
-    inView: parts.every(inView),
-    pile: document.querySelectorAll(".fan .card").length,
-    hasCut: Boolean(document.querySelector(".count .cut")),
-  });
-}).observe(document, { childList: true, subtree: true });
-"""
-
-
-COVERED = """[
-  ...document.querySelectorAll("main :is(button:enabled, input, select)"),
-].filter((node) => {
-  if (!node.checkVisibility()) return false;
-  node.scrollIntoView({ block: "center" });
-  const { x, y, width, height } = node.getBoundingClientRect();
-  return !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-}).map((node) => node.outerHTML)"""
-
-
-def look(page, name):
-    """Nor may anything cover a control."""
-    support.look(page, name)
-    assert page.evaluate(COVERED) == []
-
-
-def farkle(page):
-    dice = page.locator(".play button.piece:enabled")
-    faces = [die.get_attribute("aria-label") for die in dice.get_by_role("img").all()]
-    for place, face in enumerate(faces):
-        if faces[:place].count(face) < 3:  # a fourth 2 scores nothing, so it cannot be kept
-            dice.nth(place).click()
-    return page.locator("[data-key=bank]")
-
-
-def cribbage(page):
-    cards = page.locator(".play button.piece:enabled")
-    if not page.locator("[data-key=discard]").count():
-        return cards.first
-    cards.nth(0).click()
-    cards.nth(1).click()
-    return page.locator("[data-key=discard]")
-
-
-def kingdomino(page):
-    if not page.locator("button.legal").count():
-        return page.locator("button.slot").last
-    page.locator("button.legal").first.click()
-    return page.locator("button.legal").first
-
-
-def start(page, arena, game, size=PHONE, players=None, opponent=None, **rules):
-    page.set_default_timeout(120_000)
-    page.set_viewport_size(size)
-    page.add_init_script(WATCH)
-    page.goto(arena.url)
-    page.click(f"[data-key={game}]")
-    page.fill("[name=name]", NAME)
-    if players:
-        page.select_option("[name=players]", str(players))
-    if opponent:
-        page.select_option("[name=opponent]", opponent)
-    page.click("summary")
-    for key, value in rules.items():
-        page.fill(f"[name={key}]", value)
-    page.locator("[name=name]").focus()
-    look(page, f"lobby-{game}")
-    page.click("button.primary")
-
-
-def make_move(page, game, press=False):
-    ply, button = page.get_attribute(".table", "data-ply"), game(page)
-    button.press("Enter") if press else button.click()
-    page.wait_for_selector(f".table:not([data-ply='{ply}'])")
-
-
-def is_my_turn(page):
-    return page.wait_for_selector("[data-turn=yours], .review").get_attribute("data-ply")
-
-
-def is_in_view(locator):
-    return locator.evaluate(
-        """(node) => {
-          const box = node.getBoundingClientRect();
-          return box.top > -1 && box.bottom < innerHeight + 1;
-        }"""
-    )
 
 
 @pytest.mark.parametrize(
@@ -286,13 +191,6 @@ def test_a_shared_seat_becomes_the_friends_alone(page, arena):
     stranger.close()
 
 
-def sit_down(page, arena, game, seats, **more):
-    made = arena.post("games", json={"game": game, "seats": seats, **more}).json()
-    page.set_viewport_size(PHONE)
-    page.goto(f"{arena.url}/#/game/{made['id']}/{made['tokens'][0]}")
-    return made
-
-
 def test_a_double_tap_makes_one_move_which_can_be_taken_back(browser, arena):
     page = browser.new_page(has_touch=True)
     page.add_init_script(WATCH)
@@ -372,84 +270,3 @@ def test_a_restart_needs_nothing_from_a_person_or_the_example_bot(browser, start
         finally:
             bot.kill()
     page.close()
-
-
-def test_the_farkle_adviser_follows_a_game(page, arena):
-    page.set_viewport_size(SMALL)
-    page.goto(f"{arena.url}/#/adviser")
-    panel = page.locator("[aria-label=Farkle]")
-    answer = panel.locator(".answer")
-
-    def roll(faces):
-        for face in faces:
-            page.click(f"[data-key=face{face}]")
-
-    panel.locator("summary").click()
-    for key, value in [
-        ("target", "2000"),
-        ("straight", "1500"),
-        ("min_bank", "50"),
-        ("opening", "100"),
-    ]:
-        panel.locator(f"[name={key}]").fill(value)
-    panel.locator("summary").click()
-    roll("1112")
-    expect(answer).to_contain_text("2 to go")
-    roll("34")
-    answer.get_by_text("roll 3 dice").first.click()
-    expect(panel.locator("[name=turn]")).to_have_value("1000")
-    page.reload()
-    roll("522")
-    expect(answer).to_contain_text("These are exact")
-    look(page, "adviser")
-    answer.get_by_text("bank 1,050").click()
-    expect(panel.locator("[name=score]")).to_have_value("1050")
-    roll("223346")
-    expect(answer).to_contain_text("A farkle")
-    roll("1")
-    expect(answer).to_contain_text("5 to go")
-    expect(panel.locator("[name=turn]")).to_have_value("")
-
-
-def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
-    page.set_viewport_size(PHONE)
-    page.goto(f"{arena.url}/#/adviser")
-    cards, kingdom = (page.locator(f"[aria-label={name}]") for name in ("Cribbage", "Kingdomino"))
-    for key in ("5C", "5D", "5H", "JS", "2C", "9D"):
-        page.click(f"[data-key='{key}']")
-    expect(cards).to_contain_text("hand 16.7")
-    page.select_option("[name=discarder]", "random")
-    expect(cards).to_contain_text("if the opponent discards at random")
-    for key, value in [("pegged", "119"), ("hand", "5 7 9 Q"), ("pile", "K"), ("discards", "2 3")]:
-        page.fill(f"[name={key}]", value)
-    page.keyboard.press("Tab")
-    expect(cards).to_contain_text("100.00%")
-    expect(cards).to_contain_text("with a tie as half")
-    assert page.evaluate("import('./common.js').then(({ worth }) => worth(-0.001))") == "0.00"
-    for key in ("brush forest", "2,3", "crowns1", "brush wheat", "2,4"):
-        page.click(f"[data-key='{key}']")
-    expect(kingdom.locator(".total")).to_have_text("Total1")
-    page.select_option("[name=held]", "1")
-    page.select_option("[name=line0]", "48")
-    expect(kingdom.locator(".ranking li")).to_have_count(4)
-    look(page, "advisers")
-    kingdom.locator("summary").click()
-    kingdom.locator("[name=size]").select_option("7")
-    page.select_option("[name=held]", "")
-    page.select_option("[name=line0]", "")
-    page.click("[data-key=clear-kingdom]")
-    expect(kingdom.locator("[data-key='3,3'] .castle")).to_be_visible()
-    options = {"games": 2, "arena": arena.url, "runs": arena.runs, "move_seconds": 0.1}
-    with pytest.warns(UserWarning, match="has joined the arena"):
-        ludogen.tournament("cribbage", "greedy", "random", "remote:absent", **options)
-    page.set_viewport_size(SMALL)
-    page.click("nav >> text=Ratings")
-    expect(page.locator("main")).to_contain_text("remote:absent forfeited 4 of its 4 games")
-    expect(page.locator("main")).to_contain_text("Rules: standard")
-    assert page.evaluate(support.CUT_OFF, ".scroll, .standings") == 0
-    look(page, "ratings")
-    page.click("nav >> text=API")
-    for words in ("POST /api/games/{game_id}/moves", "CribbageView", "The cards since the count"):
-        expect(page.locator("body")).to_contain_text(words)
-    look(page, "api")
-    assert all(url.startswith((arena.url, "data:")) for url in page.requested)
