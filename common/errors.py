@@ -46,6 +46,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     )
 
 
+def would_overwrite(file: object) -> InputError:
+    return InputError(f"{file} exists, and may hold your work. Delete it, or name another.")
+
+
 def missing_extra(feature: str, extra: str) -> InputError:
     return InputError(
         f"{feature} needs the `{extra}` extra. In your clone, run: pip install '.[{extra}]'"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common.errors import InputError
+from ..common.errors import InputError, would_overwrite
 from ..common.files import replace
 from ..common.notices import notify
 from ..common.user_code import blaming_user_code
@@ -91,7 +91,7 @@ def explain(
         raise InputError(f"positions must be from 1 to {MAX_POSITIONS:,}, not {positions:,}.")
     path, seed = None if out is None else output_path(out, (".toml",)), check_seed(seed)
     if path and path.exists():
-        raise InputError(f"{out} exists, and may hold your work. Delete it, or name another.")
+        raise would_overwrite(out)
     game = game_for(game, rules, [player], runs)
     if not isinstance(game, SimpleGame):
         raise InputError(f"{game.name} is no SimpleGame, so its states cannot be put into words.")

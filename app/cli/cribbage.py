@@ -8,7 +8,7 @@ from cyclopts import App, Parameter
 
 from ...common.commands import command
 from ...common.key_values import read_settings
-from ...common.text import as_name
+from ...common.text import as_name, counted
 from ...flows.sweep_nets.request import NetSweepRequest
 from .flags import takes
 from .options import (
@@ -41,7 +41,7 @@ def _print_count(count: "Count", as_json: bool) -> None:
     if as_json:
         print_json({"points": count.points, **asdict(count), "aloud": str(count)})
         return
-    out.print(f"{count.points} point{'s' * (count.points != 1)}: {count}", style="bold")
+    out.print(f"{counted(count.points, 'point')}: {count}", style="bold")
     for item in count.items:
         out.print(f"{item.points:>4}  {item.what:<16}{' '.join(item.cards)}")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...common.errors import InputError, quoted
+from ...common.errors import InputError, quoted, would_overwrite
 from ...common.files import replace
 from ...common.settings import locate, names_a_file, presets, read_toml
 from ...common.text import as_name, as_path
@@ -91,6 +91,6 @@ def write_workflow(
         text = graph.as_toml()
     if path:
         if path.exists() and path.read_bytes() != text.encode():
-            raise InputError(f"{out} exists, and may hold your work. Delete it, or name another.")
+            raise would_overwrite(out)
         replace(path, text.encode())
     return text

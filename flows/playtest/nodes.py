@@ -53,9 +53,8 @@ def _watch_batch(
     game: AnyGame, players: Sequence[AnyPlayer], games: range, *, seats: int, seed: int
 ) -> tuple[list[WatchedGame], MoveCounts]:
     counts, seeds = MoveCounts.none(), game_seeds(seed, "playtest", games.start, len(games))
-    return [
-        watch_self_play(game, players[0], seats, each, counts) for each in seeds.tolist()
-    ], counts
+    watched = [watch_self_play(game, players[0], seats, each, counts) for each in seeds.tolist()]
+    return watched, counts
 
 
 @node("Self-Play")
