@@ -37,9 +37,10 @@ def diagnose(
     connection: duckdb.DuckDBPyConnection, run: Run, code: OwnCode | None = None
 ) -> list[Finding]:
     """A verdict on the run's trend, and then any causes of a stall."""
-    manifest, history = run.manifest, run.history()
+    manifest = run.manifest
     commands = NextCommands(run, code or OwnCode())
     plateau = ask(connection, "plateau", run=run.name).row(0, named=True)
+    history = run.history().head(plateau["generations"])  # a live run has grown since it was asked
     unit, value = manifest.unit, _value(history.row(-1, named=True))
     if manifest.optimum is not None:
         gap, climb = manifest.optimum - value, manifest.optimum - history["mean"][0]

@@ -13,6 +13,7 @@ import ludogen.games.farkle
 from ludogen.queries.runner import connect
 from ludogen.report.charts import PROGRESS_CHARTS, SINGLE_RUN_CHARTS
 from ludogen.report.diagnosis import diagnose
+from ludogen.report.page import page as report_page
 from ludogen.store.run import Run
 
 NASTY = ["=1+1", "<img src=x onerror=alert(1)>", 'it\'s "quoted" & </svg>']
@@ -184,3 +185,13 @@ def test_genes_are_traced_only_as_deep_as_asked():
     is_old = whole["generation"] < 4
     assert is_old.any() and (near["origin"] == "earlier").equals(is_old)
     assert near.filter(~is_old).equals(whole.filter(~is_old))
+
+
+@pytest.mark.parametrize("length", [1, 2])
+def test_a_run_that_grows_while_it_is_reported_is_told_as_it_was(length):
+    quick(Coins, run="live", generations=length)
+    run = Run("live")
+    with connect([run]) as connection:
+        quick(Coins, run="live", generations=12)
+        assert diagnose(connection, run)[-1].verdict == "Too early to tell."
+        assert "Too early to tell." in report_page(connection, [run], lambda _: None)
