@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 import re
+import traceback
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -122,6 +123,13 @@ async def _refuse(_: Request, error: Exception) -> Response:
     return reply(refusal, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
+async def _report_fault(_: Request, error: Exception) -> Response:
+    """The response for an error that Ludogen did not expect."""
+    traceback.print_exception(error)
+    detail = "Ludogen met a fault of its own. The terminal that runs it shows where."
+    return reply({"detail": detail}, HTTPStatus.INTERNAL_SERVER_ERROR)
+
+
 def arena_app(
     database: Database,
     runs: Path,
@@ -152,6 +160,7 @@ def arena_app(
     app.include_router(api)
     for kind in (RefusedError, RequestValidationError, LudogenError):
         app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(Exception, _report_fault)
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:
