@@ -15,13 +15,9 @@ from ..games.game import AnyGame, AnyPlayer
 from ..games.playing import shares_threads
 from .pools import open_workers
 from .processes import KnownCall, Processes
-from .workers import WORTH_PROCESSES_SECONDS, InPlace, Threads, Workers
+from .workers import WORTH_PROCESSES_SECONDS, InPlace, Threads, Workers, threads_take_turns
 
 Result = TypeVar("Result")
-
-TAKING_TURNS = 0.5
-"""Threads whose use of the cores is within this much of one core are taking turns at Python's
-global interpreter lock. Any others gain, as they are in compiled code or are waiting."""
 
 
 def _why_one_at_a_time(players: Sequence[AnyPlayer]) -> str | None:
@@ -67,14 +63,15 @@ class GameWorkers:
             results.extend(workers.run(function, next_calls, lambda n: progress(played[first + n])))
             progress(played[len(results)])
 
-        reason, began, busy = _why_one_at_a_time(players), time.perf_counter(), time.process_time()
-        if not reason and (in_kernel or not isinstance(self._workers, Threads)):  # or on Dask
+        def threads_gain() -> bool:
+            """Found by playing a batch on each."""
+            return not threads_take_turns(lambda: play_on(self._workers, self.count()))
+
+        reason, began = _why_one_at_a_time(players), time.perf_counter()
+        needs_no_test = in_kernel or not isinstance(self._workers, Threads)  # or on Dask
+        is_undecided = not self._processes and self.count() > 1
+        if not reason and (needs_no_test or (is_undecided and threads_gain())):
             play_on(self._workers)
-        elif not reason and not self._processes and self.count() > 1:
-            play_on(self._workers, self.count())  # a batch on each thread, to see if they gain
-            cores_used = (time.process_time() - busy) / (time.perf_counter() - began)
-            if abs(cores_used - 1) > TAKING_TURNS:
-                play_on(self._workers)
         while len(results) < len(calls):  # a batch at a time, until processes are worth starting
             done = played[len(results)]
             seconds_left = done and (time.perf_counter() - began) / done * (self._games_left - done)

@@ -54,7 +54,7 @@ class Scorer:
         try:
             self.cost = self.timer.run_cost()
             seconds = self.cost.seconds_scoring(recipe, stored, recipe.generations)
-            if self._could_use_processes(seconds) and self.timer.threads_take_turns():
+            if self._could_use_processes(seconds) and self.timer.is_plain_python():
                 self._move_to_processes(files)
         except OutOfTimeError:
             raise

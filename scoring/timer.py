@@ -12,12 +12,10 @@ from ..evolution.problem import Problem, Scores
 from ..evolution.problem_calls import call, checked_scores, random_genomes
 from ..evolution.recipe import Recipe
 from .cost import CROWD_SECONDS, FEW_TRIALS, RunCost, ScoreCost, measure_cost
-from .workers import Threads, Waiting, just_wait
+from .workers import Threads, Waiting, just_wait, threads_take_turns
 
 MAX_PLAYERS, FEW_PLAYERS = 256, 4
 SEED = 2**62 + 54321
-SERIAL_RATIO = 1.4
-"""Two calls at once that take this many times as long as one are waiting for each other."""
 
 
 class ScoreTimer:
@@ -71,11 +69,10 @@ class ScoreTimer:
             return True
         return not np.array_equal(once, checked_scores(*self._call(FEW_PLAYERS, trials, SEED + 1)))
 
-    def threads_take_turns(self) -> bool:
-        """Whether `score` holds Python's global interpreter lock, as plain Python does."""
-        alone = min(self._seconds(checked_scores, self.quick_call()) for _ in range(2))
-        together = self._seconds(checked_scores, self.quick_call(), self.quick_call())
-        return together > SERIAL_RATIO * alone
+    def is_plain_python(self) -> bool:
+        """Whether calls of `score` on two threads take turns."""
+        calls = self.quick_call(), self.quick_call()
+        return threads_take_turns(lambda: self._seconds(checked_scores, *calls))
 
     @cached_property
     def _sample(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Workers, and the kinds that stay in this process. Scores are pure, so no split changes them."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from functools import partial
@@ -16,6 +17,8 @@ Waiting = Callable[[int], None]
 POLL_SECONDS = 0.2
 WORTH_PROCESSES_SECONDS = 4.0
 """Starting processes takes a second or two, so less work than this is done without them."""
+TAKING_TURNS = (0.1, 1.3)
+"""The cores that threads use if they take turns. On a busy machine that is well under one."""
 
 
 def just_wait(done: int) -> None: ...
@@ -45,6 +48,17 @@ def results_of(futures: Sequence[Future[Result]], waiting: Waiting) -> list[Resu
         for future in futures:
             future.cancel()
         raise
+
+
+def threads_take_turns(work: Callable[[], object]) -> bool:
+    """Do some work that keeps threads busy, and tell whether they waited for each other.
+
+    Plain Python does, at the global interpreter lock. Compiled code and code that sleeps do not.
+    """
+    began, busy = time.perf_counter(), time.process_time()
+    work()
+    cores_used = (time.process_time() - busy) / (time.perf_counter() - began)
+    return TAKING_TURNS[0] < cores_used < TAKING_TURNS[1]
 
 
 class InPlace:

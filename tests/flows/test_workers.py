@@ -48,7 +48,6 @@ def played(job, run, waits=False, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_plain_python_is_played_in_processes_with_the_same_results(job, monkeypatch):
-    monkeypatch.setattr(game_workers, "TAKING_TURNS", 9)  # whatever else the machine is doing
     monkeypatch.setattr(game_workers, "WORTH_PROCESSES_SECONDS", 0)
     alone = played(job, "alone", threads=1)
     assert len(list(Path().glob("*.pid"))) == 1
