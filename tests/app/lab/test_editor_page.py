@@ -21,6 +21,9 @@ class Editor:
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).last.click()
 
+    def confirm(self, name):
+        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
     def settle(self):
         expect(self.page.locator(".report")).to_have_attribute("aria-busy", "false")
 
@@ -52,7 +55,7 @@ def test_the_knime_workflow_is_built_from_single_nodes_and_run(start_lab, runs, 
         page.goto(lab.url)
         editor.click("the editor", "link")
         editor.click("Open")
-        editor.click("Open")
+        editor.confirm("Open")
         page.locator("[name=recipe]").select_option("knime")
         expect(page.locator(".report")).to_contain_text("Children: It has an open input")
 
@@ -88,7 +91,7 @@ def test_the_knime_workflow_is_built_from_single_nodes_and_run(start_lab, runs, 
         assert not ludogen.list_runs().height
 
         editor.click("Run")
-        editor.click("Save")
+        editor.confirm("Save")
         page.get_by_label("Budget").select_option("generations")
         page.get_by_label("How many").fill("3")
         expect(page.locator(".command")).to_contain_text("mine.toml --seed 0 --set generations=3")
@@ -133,7 +136,7 @@ def test_a_changed_graph_is_compared_with_its_original(start_lab, runs, page, cl
         look(page, "editor-changed")
 
         editor.click("Compare")
-        editor.click("Save")
+        editor.confirm("Save")
         expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
         expect(page.locator(".command")).to_contain_text("--seeds 1-5")
         page.get_by_label("Trials for each run").fill("500,000")
@@ -221,7 +224,7 @@ def test_nodes_are_edited_by_keys_and_files_go_out_and_in(start_lab, runs, page)
         )
         editor.click("Open")
         page.get_by_label("Or a file of yours").set_input_files("in.toml")
-        editor.click("Open")
+        editor.confirm("Open")
         editor.shows("pairs", "49")
 
         page.set_viewport_size(SIZES["phone"])
@@ -247,7 +250,7 @@ def test_no_work_is_lost_to_another_tab_or_to_an_edit_by_hand(start_lab, runs, p
         editor.shows("parents", "7")
 
         editor.click("Save")
-        editor.click("Save")
+        editor.confirm("Save")
         expect(page.locator("h1 .state")).to_have_text("saved")
         by_hand = file.read_text().replace('["mutation_labels"]', '["mutation_labels", "parents"]')
         file.write_text(by_hand.replace("top = 7", "top = 9"))
@@ -261,6 +264,6 @@ def test_no_work_is_lost_to_another_tab_or_to_an_edit_by_hand(start_lab, runs, p
 
         file.write_text(by_hand)
         editor.click("Save")
-        editor.click("Save")
+        editor.confirm("Save")
         expect(page.locator("dialog")).to_contain_text("Replace my-knime.toml?")
         assert file.read_text() == by_hand
