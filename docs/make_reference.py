@@ -18,8 +18,8 @@ PACKAGES = ("ludogen", "ludogen.games.farkle", "ludogen.games.cribbage", "ludoge
 PAGE = Path(__file__).with_name("python-reference.md")
 INTRODUCTION = """# Python reference
 
-Every public name, with its arguments. Start with [the Python API](python-api.md). The nodes in
-`ludogen.tasks` have [a page of their own](nodes.md).
+Every public name. Start with [the Python API](python-api.md); the nodes have
+[a page of their own](nodes.md). Your editor shows the arguments' types.
 `python docs/make_reference.py` writes this page.
 """
 NODES_PAGE = PAGE.with_name("nodes.md")
@@ -36,9 +36,12 @@ A table holds one of three kinds of row.
 | Parentage | Who breeds with whom | {} |
 | Children | The next generation, before it is scored | Those, and {} |
 
-A setting that is marked *recipe* comes from [the recipe](recipes.md) unless the node has its own.
+A node suits any genes and gives the columns that it takes, unless it says otherwise. A setting that
+it reads comes from [the recipe](recipes.md#settings) unless the node has its own.
 A mutation node labels the genes itself, at its `mutation_rate`, unless its input has labels.
 """
+USUAL = {*columns.RANKED, *columns.CHILDREN}
+"""The columns that the table of kinds gives."""
 INTERNAL = {
     *("allele_table", "allowed_values", "gene_table", "is_legal", "is_stock", "summarise"),
     *("begin_move", "fraction_at", "loaded_dice", "batch_games", "batch_wins", "grades"),
@@ -49,20 +52,22 @@ INTERNAL = {
 
 
 def signature(function: ast.FunctionDef) -> str:
+    for argument in ast.walk(function.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
     arguments = re.sub(r"^(self|cls)\b(, /)?(, )?", "", ast.unparse(function.args))
-    is_property = any("property" in ast.unparse(each) for each in function.decorator_list)
     returns = ast.unparse(function.returns) if function.returns else "None"
-    if is_property:
+    if any("property" in ast.unparse(each) for each in function.decorator_list):
         return f"{function.name}: {returns}"
-    return f"{function.name}({arguments}) -> {returns}"
+    return f"{function.name}({arguments}) -> {returns}".removesuffix(" -> None")
 
 
 def one_line(text: str | None) -> str:
     return " ".join((text or "").split())
 
 
-def members(definition: ast.ClassDef, kind: type) -> Iterator[str]:
-    """A bullet for each public field and method."""
+def members(definition: ast.ClassDef, kind: type) -> Iterator[tuple[str, str, str]]:
+    """The name, the declaration and any explanation of each public field and method."""
 
     def is_public(name: str) -> bool:
         abilities = [base for base in kind.__mro__ if base in Ability.__subclasses__()]
@@ -72,45 +77,65 @@ def members(definition: ast.ClassDef, kind: type) -> Iterator[str]:
     for member, following in zip(definition.body, [*definition.body[1:], None], strict=True):
         match member, following:
             case ast.FunctionDef(name=name), _ if name == "__init__" or is_public(name):
-                yield f"- `{signature(member)}` {one_line(ast.get_docstring(member))}"
+                yield name, signature(member), one_line(ast.get_docstring(member))
             case ast.AnnAssign(target=ast.Name(id=name)), _ if is_public(name):
                 is_explained = isinstance(following, ast.Expr)
                 meaning = ast.literal_eval(following.value) if is_explained else None
-                yield f"- `{name}: {ast.unparse(member.annotation)}` {one_line(meaning)}"
+                yield name, f"{name}: {ast.unparse(member.annotation)}", one_line(meaning)
 
 
-def job_entry(name: str, function: Any) -> str:
+def class_entry(definition: ast.ClassDef, kind: type) -> list[str | None]:
+    """A member that a public base class has too is left to that one, unless it is explained."""
+    bases = [base for base in kind.__mro__[1:] if base.__name__ in public_names()]
+    nearest = [base for base in bases if not any(base in each.__mro__[1:] for each in bases)]
+    inherited = {name for base in bases for name in (*dir(base), *inspect.get_annotations(base))}
+    inherited.discard("__init__")
+    own = list(members(definition, kind))
+    plain = [shown for name, shown, meaning in own if not meaning and name not in inherited]
+    return [
+        f"### `{kind.__name__}({', '.join(base.__name__ for base in nearest)})`".replace("()", ""),
+        ast.get_docstring(definition),
+        in_code(plain),
+        "\n".join(f"- `{shown}` {meaning}" for _, shown, meaning in own if meaning),
+    ]
+
+
+def job_entry(name: str, function: Any, explained: set[str]) -> list[str | None]:
     """A job's function has no source of its own, as it is made from the job's request."""
     shown = inspect.signature(function)
     bare = [each.replace(annotation=each.empty) for each in shown.parameters.values()]
     summary, _, arguments = function.__doc__.partition("\n\nArgs:\n")
-    bullets = re.sub(r"(?m)^ +(\w+):", r"- `\1`", arguments)
-    return "\n\n".join(
-        [f"### `{name}`", f"`{name}{shown.replace(parameters=bare)}`", summary, bullets]
-    )
+    bullets = re.sub(r"(?m)^ +(\w+):", r"- `\1`", arguments).splitlines()
+    new = [bullet for bullet in bullets if bullet not in explained]
+    repeats = "The other arguments are as above." if new != bullets else None
+    explained.update(new)
+    return [
+        f"### `{name}`",
+        f"`{shown.replace(parameters=bare)}`",
+        summary,
+        "\n".join(new),
+        repeats,
+    ]
 
 
-def entry(name: str, value: Any) -> str:
+def entry(name: str, value: Any, explained: set[str]) -> list[str | None]:
+    """A name's heading and paragraphs. `explained` gathers the arguments that jobs share."""
     if inspect.ismodule(value):
-        return f"### `{name}`\n\n{one_line(value.__doc__)}"
+        return [f"### `{name}`", one_line(value.__doc__)]
     value = inspect.unwrap(value)
     if not (inspect.isclass(value) or inspect.isfunction(value)):
-        return f"### `{name}`\n\nA `{type(value).__name__}`."
+        return [f"### `{name}`", f"A `{type(value).__name__}`."]
     if inspect.isfunction(value) and "__signature__" in vars(value):
-        return job_entry(name, value)
+        return job_entry(name, value, explained)
     definition = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
-    parts = [f"### `{name}`"]
-    if isinstance(definition, ast.FunctionDef):
-        parts += [f"`{signature(definition)}`", ast.get_docstring(definition)]
-    elif isinstance(definition, ast.ClassDef):
-        public = [base for base in value.__mro__[1:] if base.__name__ in public_names()]
-        nearest = [base for base in public if not any(base in b.__mro__[1:] for b in public)]
-        parts += [f"A kind of `{base.__name__}`." for base in nearest]
-        parts += [
-            ast.get_docstring(definition),
-            "\n".join(map(str.rstrip, members(definition, value))),
-        ]
-    return "\n\n".join(filter(None, parts))
+    if isinstance(definition, ast.ClassDef):
+        return class_entry(definition, value)
+    assert isinstance(definition, ast.FunctionDef)
+    return [
+        f"### `{name}`",
+        f"`{signature(definition)}`",
+        ast.get_docstring(definition),
+    ]
 
 
 def public_names() -> set[str]:
@@ -118,11 +143,13 @@ def public_names() -> set[str]:
 
 
 def reference() -> str:
-    sections = [INTRODUCTION.rstrip()]
+    paragraphs: list[str | None] = [INTRODUCTION.rstrip()]
+    explained: set[str] = set()
     for package in map(importlib.import_module, PACKAGES):
-        sections.append(f"## `{package.__name__}`")
-        sections += [entry(name, getattr(package, name)) for name in sorted(package.__all__)]
-    return "\n\n".join(sections) + "\n"
+        paragraphs.append(f"## `{package.__name__}`")
+        for name in sorted(package.__all__):
+            paragraphs += entry(name, getattr(package, name), explained)
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
 def in_code(names: Iterable[str]) -> str:
@@ -131,34 +158,38 @@ def in_code(names: Iterable[str]) -> str:
 
 def node_entry(declared: Declaration) -> str:
     inputs = [
-        declared.label(name)
-        + (f" ({in_code(needs)})" if needs and needs != columns.CHILDREN else "")
+        declared.label(name) + (f" with {in_code(special)}" if special else "")
         for name in declared.inputs
-        for needs in [tuple(declared.needs.get(name, ()))]
+        for special in [[each for each in declared.needs.get(name, ()) if each not in USUAL]]
     ]
     kind = columns.kind_of(declared.gives or ())
     more = [each for each in declared.gives or declared.adds or () if each not in columns.CHILDREN]
-    gives = (kind or "the same columns") + (f", with {in_code(more)}" if more else "")
-    outputs = f", as the outputs {in_code(declared.outputs)}" if declared.outputs else ""
-    suits = " and ".join(each.__name__ for each in declared.suits) or "any genes"
     parameters = [
         "*" * (each.kind == each.VAR_POSITIONAL) + name
         for name, each in declared.signature.parameters.items()
         if name not in declared.options
     ]
-    settings = [
-        f"- `{name}` ({field.default if name in declared.options else '*recipe*'}): "
-        + one_line(field.description)
-        for name, field in declared.fields.items()
+    from_recipe = [name for name in declared.fields if name not in declared.options]
+    facts = {
+        "Takes": "any number of tables" if declared.takes_any_number else " and ".join(inputs),
+        "Gives": kind,
+        "Adds": in_code(more),
+        "Its outputs are": in_code(declared.outputs),
+        "Suits": " and ".join(each.__name__ for each in declared.suits),
+        "Reads": in_code(from_recipe),
+    }
+    paragraphs = [
+        f"### {declared.name}",
+        declared.about,
+        f"`{declared.function.__name__}({', '.join(parameters)})` "
+        + " ".join(f"{verb} {fact}." for verb, fact in facts.items() if fact),
+        "\n".join(
+            f"- `{name}` ({field.default}): {one_line(field.description)}"
+            for name, field in declared.fields.items()
+            if name in declared.options
+        ),
     ]
-    takes = "any number of tables" if declared.takes_any_number else " and ".join(inputs)
-    facts = (
-        f"Takes {takes}. Gives {gives}{outputs}. Suits {suits}. "
-        f"In Python: `{declared.function.__name__}({', '.join(parameters)})`."
-    )
-    return "\n\n".join(
-        filter(None, [f"### {declared.name}", declared.about, facts, "\n".join(settings)])
-    )
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def nodes_reference() -> str:

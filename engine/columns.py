@@ -6,6 +6,7 @@ PARENTS = ("parent_a", "parent_b")
 PARENTAGE = (*PARENTS, "island")
 CHILDREN = (*PARENTAGE, "origin", "mutated_genes", "genes", "sources")
 RANKED = ("player_id", "island", "fitness", "rank")
+"""These four are lists of columns for a node's `needs`."""
 WORKING_COLUMNS = (
     "rank_a",
     "rank_b",

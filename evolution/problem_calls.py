@@ -80,6 +80,7 @@ def unusable(scores: Scores) -> np.ndarray:
 
 
 def forbidden_by_luck(problem: Problem) -> ProblemError:
+    """The error for a problem that forbids a player on some dice and not on others."""
     return ProblemError(
         f"{problem.name} gave -inf to a player that it had allowed. Forbid a player for its genes "
         "alone, never for its luck."

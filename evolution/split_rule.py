@@ -17,6 +17,7 @@ from ..common.errors import InputError, quoted, unknown
 from ..common.text import as_key, plain
 
 SPLIT_COLUMNS = ("parent_a", "parent_b", "rank_a", "rank_b", "fitness_a", "fitness_b", "offspring")
+"""The columns that `split_rule` may read."""
 MAX_LENGTH = 500
 MAX_BRACKETS = 50
 
@@ -104,7 +105,9 @@ def _checked(rule: str, columns: tuple[str, ...] | None) -> str:
 
 _COLUMNS_OF_RULE = NamesColumns(lambda rule: parse_rule(rule, None).meta.root_names())
 Rule = Annotated[str, AfterValidator(lambda rule: _checked(rule, None)), _COLUMNS_OF_RULE]
+"""The type of a node's setting that is a rule over its input's columns."""
 SplitRule = Annotated[
     str, AfterValidator(lambda rule: _checked(rule, SPLIT_COLUMNS)), _COLUMNS_OF_RULE
 ]
 ColumnName = Annotated[str, NamesColumns(lambda name: [as_key(name)])]
+"""The type of a node's setting that names one of its input's columns."""

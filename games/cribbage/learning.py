@@ -58,20 +58,29 @@ _ALIASES = {"lm": "levenberg-marquardt", "sigmoid": "logistic", "original": "sui
 
 
 class DiscardSettings(TrainingSettings, frozen=True):
-    """The defaults made the shipped `net`. docs/cribbage.md explains each setting."""
+    """The defaults made the shipped `net`."""
 
     encoding: Literal["suit-order", "rank-order", "keep"] = "keep"
+    """Six outputs, for the cards suit by suit or in rank order, or else a score for each keep."""
     kind: Kind = "feed-forward"
+    """Also `cascade-forward`, `radial-basis` and `probabilistic`. The last two have one layer of
+    units that start on examples, and are then trained like the rest."""
     layers: Layers = (128, 64)
     transfer: Transfer = "relu"
+    """Or `logistic` or `linear`."""
     trainer: Literal["levenberg-marquardt", "bfgs", "rprop", "adam"] = "adam"
+    """The first two are SciPy's, and the others Optax's."""
     signal: Literal["imitate", "sampled", "exact"] = "exact"
+    """What it learns: the luckier of its own and a random choice, one cut's score, or the mean."""
     rounds: Rounds = 20
     iterations: int = Field(default=2000, ge=1, le=1_000_000)
     deals: int = Field(default=50_000, ge=10, le=10_000_000)
+    """Fresh deals in each round, on which it takes `iterations` steps."""
     batch: int = Field(default=32, ge=1, le=100_000)
+    """Deals in each of Adam's steps."""
     rate: Rate = 0.01
     half_life: HalfLife = 3
+    """The rounds in which Adam's `rate` halves."""
     exam_deals: int = Field(default=20_000, ge=10, le=1_000_000)
 
     @field_validator("encoding", "kind", "transfer", "trainer", mode="before")

@@ -37,23 +37,31 @@ EPISODE_OVER = -1
 
 
 class DqnSettings(TrainingSettings, frozen=True):
-    """docs/farkle.md gives the meaning of each."""
-
     rounds: Rounds = 60
     reward: Literal["shaped", "win"] = "shaped"
+    """`shaped` rewards each turn by the package's formula, and `win` gives 1 for a game won."""
     layers: Layers = (64, 64)
+    """The widths of the hidden layers."""
     choices: int = Field(default=200_000, ge=1000, le=10_000_000)
+    """Moves of self-play in each round."""
     replay: int = Field(default=4, ge=1, le=100)
+    """How many rounds of moves it learns from."""
     explore: float = Field(default=0.1, ge=0, le=1)
+    """The share of actions that are taken at random."""
     syncs: int = Field(default=10, ge=1, le=1000)
+    """Target nets in each round."""
     steps: int = Field(default=100, ge=1, le=1000)
+    """Gradient steps on each target net, each on `batch` moves."""
     batch: int = Field(default=512, ge=1, le=8192)
     rate: Rate = 0.002
     half_life: HalfLife = 10
+    """The rounds in which Adam's `rate` halves."""
     gamma: float = Field(default=0.999, gt=0, le=1)
     distance_scale: float = Field(default=1.01, gt=0, le=100)
     advantage_scale: float = Field(default=1500, gt=1)
+    """These three are the shaped reward's constants, which the package does not publish."""
     exam_games: int = Field(default=10_000, ge=2, le=10_000_000)
+    """Games against `naive` after each round."""
 
 
 class DqnTrainer(Trainer):

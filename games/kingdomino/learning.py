@@ -30,6 +30,7 @@ TRAINING = FastPath("Training", frozenset({"size", "harmony", "middle"}))
 class ValueSettings(TrainingSettings, frozen=True):
     rounds: Rounds = 20
     layers: Layers = (48, 16)
+    """The widths of the hidden layers."""
     games: int = Field(default=3000, ge=1, le=100_000)
     """Games of self-play in each round."""
     replay: int = Field(default=2, ge=1, le=100)
@@ -43,6 +44,7 @@ class ValueSettings(TrainingSettings, frozen=True):
     batch: int = Field(default=512, ge=1, le=4096)
     rate: Rate = 0.004
     half_life: HalfLife = 6
+    """The rounds in which Adam's `rate` halves."""
     exam_games: int = Field(default=1000, ge=4, le=1_000_000)
     """Games against `greedy` after each round."""
 
