@@ -109,13 +109,8 @@ def job_entry(name: str, function: Any, explained: set[str]) -> list[str | None]
     new = [bullet for bullet in bullets if bullet not in explained]
     repeats = "The other arguments are as above." if new != bullets else None
     explained.update(new)
-    return [
-        f"### `{name}`",
-        f"`{shown.replace(parameters=bare)}`",
-        summary,
-        "\n".join(new),
-        repeats,
-    ]
+    call = f"`{name}{shown.replace(parameters=bare)}`"
+    return [f"### `{name}`", call, summary, "\n".join(new), repeats]
 
 
 def entry(name: str, value: Any, explained: set[str]) -> list[str | None]:
