@@ -1,13 +1,13 @@
 """Loaded dice, the card and the exact grade, each beside the solve of the fair two-player game."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 
 from measuring import Ratio, seconds
 
 from ludogen.games import farkle
-from ludogen.games.farkle import advisers, game_solver, loaded_solver, turn_solver
 from ludogen.games.farkle.card import best_card
 from ludogen.games.shipped import champion
 
@@ -20,11 +20,10 @@ def afresh(job: Callable[[], object]) -> Callable[[], None]:
     """The job with nothing solved before it, in memory or on disk."""
 
     def run() -> None:
-        for module in (advisers, game_solver, loaded_solver, turn_solver):
+        modules = [module for name, module in sys.modules.items() if farkle.__name__ in name]
+        for module in modules:
             for each in vars(module).values():
-                if getattr(each, "__module__", None) == module.__name__ and hasattr(
-                    each, "cache_clear"
-                ):
+                if hasattr(each, "cache_clear"):
                     each.cache_clear()
         with tempfile.TemporaryDirectory() as os.environ["LUDOGEN_CACHE"]:
             job()
