@@ -44,6 +44,7 @@ _RUNS = pl.Schema(
         "branched_at": pl.Int32,
         "workflow_nodes": pl.String,
         "seats": pl.Int32,
+        "game": pl.String,
     }
 )
 
@@ -106,6 +107,7 @@ def _run_row(run: Run, parts: Sequence[Part]) -> dict[str, object]:
     return manifest.model_dump(include=as_stored) | {
         "run": run.name,
         "seats": manifest.seats,
+        "game": manifest.game,
         "recipe": manifest.recipe_name,
         "status": run.status(),
         "generations": length if manifest.kind == "evolution" else None,

@@ -5,5 +5,5 @@ SELECT
     rule_settings::JSON AS rule_settings,
     started, workflow, branched_from, branched_at,
     workflow_nodes::JSON AS workflow_nodes,
-    seats
+    seats, game
 FROM stored.runs;

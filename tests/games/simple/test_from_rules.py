@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import CANT_STOP, GOOFSPIEL, PIG, WHIST, quick
+from support import CANT_STOP, GOOFSPIEL, PIG, ROOT, WHIST, quick
 
 import ludogen
 from ludogen.games.draws import QuickLuck
@@ -184,6 +184,10 @@ def test_training_resumes_to_the_same_net_with_any_number_of_processes():
     ludogen.train(WHIST, run="parts", rounds=2, threads=1)
     assert Run("whole").weights(1).equals(Run("parts").weights(1))
     assert not Run("whole").weights(1).equals(Run("whole").weights(0))
+    best_first = """CREATE OR REPLACE VIEW training AS
+        SELECT * REPLACE (9 - round AS value) FROM stored.training"""
+    question = (ROOT / "queries/questions/compare-nets.sql").read_text()
+    assert ludogen.sql(f"{best_first};\n{question}", run="whole")["value"].item() == 8
 
 
 @pytest.mark.quality
