@@ -4,7 +4,7 @@ import { button, h } from "./common.js";
 function table({ view, moves, play }) {
   const lines = view.lines ?? [JSON.stringify(view, null, 1)];
   return [
-    lines.length > 0 && h("pre.board", { tabindex: 0 }, lines.join("\n")),
+    lines.length > 0 && h("pre.board.scroll", { tabindex: 0 }, lines.join("\n")),
     h("div.moves", {}, moves.map(({ move, text }) => button(`move ${text}`, text, () => play(move), { kind: "primary" }))),
   ];
 }

@@ -230,6 +230,36 @@ def test_one_of_three_resigns_and_the_others_play_on(page, arena):
     look(page, "resigned")
 
 
+def played_out(arena, game, **rules):
+    """The address of a finished game, in which both seats took their first legal moves."""
+    made = arena.post("games", json={"game": game, "seats": [{}, {}], "rules": rules}).json()
+    path = f"games/{made['id']}"
+    while (seat := arena.get(path).json()["to_move"]) is not None:
+        token = {"Authorization": f"Bearer {made['tokens'][seat]}"}
+        position = arena.get(path, headers=token).json()
+        move = {"ply": position["ply"], "move": position["moves"][0]["move"]}
+        arena.post(f"{path}/moves", json=move, headers=token).raise_for_status()
+    return path, f"{arena.url}/#/game/{made['id']}/{made['tokens'][0]}"
+
+
+def test_the_end_explains_a_missed_bonus_and_a_count_that_is_cut_short(page, arena):
+    page.set_viewport_size(PHONE)
+    page.goto(played_out(arena, "kingdomino", harmony=True, middle=True)[1])
+    expect(page.locator(".finals")).to_contain_text("squares ×")
+    expect(page.locator(".finals")).to_contain_text("No Harmony bonus, as it lacks")
+    look(page, "missed-bonus")
+
+    def won_by_part_of_a_count():
+        path, address = played_out(arena, "cribbage", target=15)
+        last = arena.get(f"{path}/history").json()[-1]["events"][-1]
+        return "to win" in last["text"] and (address, last["points"])
+
+    address, points = wait_until(won_by_part_of_a_count)
+    page.goto(address)
+    expect(page.locator(".log li").first).to_contain_text(f"only {points} to win")
+    look(page, "winning-count")
+
+
 def test_a_count_can_be_paused_gone_back_to_and_seen_again(page, arena):
     page.add_init_script(WATCH)
     sit_down(page, arena, "cribbage", [{}, {"kind": "computer", "player": "greedy"}])
