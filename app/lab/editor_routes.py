@@ -70,6 +70,7 @@ def _setup_of(lab: Lab, run: Run) -> Setup:
     return Setup(
         problem=problem,
         rules=manifest.rules_name or "" if is_preset else "",
+        seats=str(manifest.seats or ""),
         rule=" ".join(f"{key}={as_typed(value)}" for key, value in rules.items()),
         settings=" ".join(f"{key}={as_typed(value)}" for key, value in settings.items()),
     )

@@ -41,6 +41,7 @@ class Setup(Form):
 
     problem: str = DEFAULT_PROBLEM
     rules: str = ""
+    seats: str = ""
     rule: str = ""
     settings: str = ""
     """These two are any number of KEY=VALUE."""
@@ -56,6 +57,7 @@ class Setup(Form):
         return {
             "problem": problems[self.problem],
             "rules": self.rules or None,
+            "seats": _number(read_whole, self.seats, "The seats") if self.seats else None,
             "rule": read_settings(pairs_in(self.rule)) or None,
             "settings": settings,
         }

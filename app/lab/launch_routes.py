@@ -43,6 +43,7 @@ def choices(lab: TheLab) -> Response:
     return reply(
         {
             "problems": {name: rules_of(name) for name in lab.files.problems()},
+            "games": lab.files.game_names(),
             "recipes": list(presets(RECIPES)),
             "workflows": saved_workflows(lab.store),
             "prefect": served and served.ui,

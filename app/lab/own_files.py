@@ -70,6 +70,9 @@ class OwnFiles:
         types, own = {as_name(node["type"]) for node in nodes}, self.palette().own
         return sorted({str(file) for name, (file, _) in own.items() if as_name(name) in types})
 
+    def game_names(self) -> list[str]:
+        return list(self._games)
+
     def problems(self) -> dict[str, str]:
         """Each problem that a new run may have, by its name: how `evolve` is told of it."""
         return {name: name for name in PROBLEMS} | self._games | self._problems

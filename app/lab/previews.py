@@ -35,11 +35,14 @@ class Previews:
         asked = setup.parameters(self._files)
         reference, rule = asked["problem"], tuple((asked["rule"] or {}).items())
         code = fingerprint(reference) if is_code(reference) else None
-        return self._problem(reference, asked["rules"], rule, code), asked["settings"]
+        problem = self._problem(reference, asked["rules"], rule, asked["seats"], code)
+        return problem, asked["settings"]
 
-    def _load(self, reference: str, rules: str | None, rule: Any, code: str | None) -> Problem:
+    def _load(
+        self, reference: str, rules: str | None, rule: Any, seats: int | None, code: str | None
+    ) -> Problem:
         """`code` is there so that a file is loaded again after an edit."""
-        return self._files.load(reference, rules, dict(rule))
+        return self._files.load(reference, rules, dict(rule), seats)
 
     def make(self, wiring: Wiring, problem: Problem, recipe: Recipe) -> tuple[str, Preview]:
         """A new preview, and the id by which its tables are asked for."""

@@ -1,7 +1,7 @@
 // The problem, rules and settings that the editor tries a workflow on, and that a new run begins with.
 import { draw, field, h, remember, remembered, select } from "../common.js";
 
-const FIRST = { problem: "farkle-turn", rules: "", rule: "", settings: "" };
+const FIRST = { problem: "farkle-turn", rules: "", seats: "", rule: "", settings: "" };
 
 export const rememberSetup = (setup) => remember("setup", setup);
 
@@ -23,13 +23,13 @@ export const textInput = (name, value, oninput, more = {}) =>
   });
 
 // Inputs that keep `setup` up to date, and call `changed` after each edit.
-export function setupFields({ problems }, setup, changed) {
+export function setupFields({ problems, games }, setup, changed) {
   const root = h("div.contents");
 
   function edit({ target }) {
     setup[target.name] = target.value;
     if (target.name === "problem") {
-      Object.assign(setup, { rules: "", rule: "" });
+      Object.assign(setup, { rules: "", seats: "", rule: "" });
       show();
     }
     rememberSetup(setup);
@@ -43,6 +43,8 @@ export function setupFields({ problems }, setup, changed) {
       root,
       field("Problem", select("problem", names, setup.problem, edit)),
       presets.length > 0 && field("Rules", select("rules", presets, setup.rules, edit)),
+      games.includes(setup.problem) &&
+        field("Seats", textInput("seats", setup.seats ?? "", edit, { inputmode: "numeric" })),
       field(
         "House rules",
         textInput("rule", setup.rule, edit, { placeholder: "Such as target=5000" }),

@@ -71,10 +71,14 @@ export function saveFile(name, blob) {
 // Wraps `load(signal, …)` so that each call cancels the one before, and a slow answer never replaces a later one.
 export function latest(pageSignal, load) {
   let loading;
-  return (...words) => {
+  return async (...words) => {
     loading?.abort();
-    loading = new AbortController();
-    return load(AbortSignal.any([pageSignal, loading.signal]), ...words);
+    const { signal } = (loading = new AbortController());
+    try {
+      await load(AbortSignal.any([pageSignal, signal]), ...words);
+    } catch (error) {
+      if (!signal.aborted) throw error; // a later call has taken its place
+    }
   };
 }
 

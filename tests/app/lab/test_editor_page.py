@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import SIZES, assert_same_tables, look
+from support import CANT_STOP, SIZES, assert_same_tables, look
 
 import ludogen
 
@@ -267,3 +267,19 @@ def test_no_work_is_lost_to_another_tab_or_to_an_edit_by_hand(start_lab, runs, p
         editor.confirm("Save")
         expect(page.locator("dialog")).to_contain_text("Replace my-knime.toml?")
         assert file.read_text() == by_hand
+
+
+def test_a_game_is_bred_for_the_seats_on_the_form(start_lab, runs, page):
+    editor = Editor(page)
+    page.set_viewport_size(SIZES["phone"])
+    with start_lab(runs, "--allow", CANT_STOP) as lab:
+        page.goto(lab.url)
+        page.route("**/launches/check", lambda _: None, times=1)  # typing overtakes the first check
+        editor.click("New run", "link")
+        expect(page.get_by_label("Seats")).to_have_count(0)
+        page.get_by_label("Problem").select_option("cant-stop")
+        page.get_by_label("Seats").fill("9")
+        expect(page.locator(".problem")).to_contain_text("not 9")
+        page.get_by_label("Seats").fill("3")
+        expect(page.locator(".command")).to_contain_text("--seats 3")
+        look(page, "new-run-seats")
