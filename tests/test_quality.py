@@ -21,6 +21,20 @@ def champions(problem, **options):
     return values
 
 
+def played(game, *players, **options):
+    result = ludogen.match(game, *players, **options)
+    low, high = result.interval[0]
+    print(
+        players, f"{result.win_rate[0]:.1%} ({low:.1%} to {high:.1%}), {result.mean_score[0]:.1f}"
+    )
+    return result
+
+
+def shown(value):
+    print(value)
+    return value
+
+
 def test_the_default_job_all_but_solves_the_farkle_turn():
     values = champions("farkle-turn")
     assert median(values) >= 0.999 * 498.910331744
@@ -71,7 +85,7 @@ def test_the_best_centred_kingdom_is_proved():
 @pytest.mark.parametrize(
     ("game", "players", "games", "least"),
     [
-        ("farkle", "dqn naive", 200_000, 0.65),
+        ("farkle", "dqn naive", 1_000_000, 0.65),
         ("cribbage", "expert greedy", 10_000, 0.6),
         ("cribbage", "evolved greedy", 10_000, 0.6),
         ("kingdomino", "expert greedy greedy greedy", 400, 0.8),
@@ -81,16 +95,13 @@ def test_the_best_centred_kingdom_is_proved():
 )
 def test_the_shipped_players_are_strong(game, players, games, least):
     rules = "bonuses" if game == "kingdomino" else None
-    assert (
-        ludogen.match(game, *players.split(), games=games, rules=rules, seed=11).win_rate[0]
-        >= least
-    )
+    assert played(game, *players.split(), games=games, rules=rules, seed=11).win_rate[0] >= least
 
 
 def test_exact_results_against_perfect_play():
     perfect, naive, evolved = map(farkle.Farkle().player, ("perfect", "naive", "evolved"))
     assert farkle.exact_win_rate(perfect, naive) == pytest.approx(0.712, abs=0.001)
-    assert farkle.exact_win_rate(evolved, perfect) >= 0.493
+    assert shown(farkle.exact_win_rate(evolved, perfect)) >= 0.493
 
 
 @pytest.mark.parametrize("flags", [[], ["--generations", 2000, *QUICK_FLAGS]])
@@ -111,13 +122,13 @@ def test_prefect_is_shown_a_few_whole_generations(flags, tmp_path):
 
 
 def test_evolved_pig_nears_perfect_play():
-    assert ludogen.evolve(PIG, seed=1, report=False).champion.exact >= 0.48
+    assert shown(ludogen.evolve(PIG, seed=1, report=False).champion.exact) >= 0.48
 
 
 def test_ten_minutes_of_cant_stop_beat_the_rule_of_28():
     ludogen.evolve(CANT_STOP, budget="10m", run="climber", seed=1, report=False)
     rule = f"{ROOT}/examples/rule_of_28.py:RuleOf28"
-    assert ludogen.match(CANT_STOP, "run:climber", rule, games=2000, seed=77).interval[0][0] > 0.5
+    assert played(CANT_STOP, "run:climber", rule, games=2000, seed=77).interval[0][0] > 0.5
 
 
 def without_features(game):
@@ -130,38 +141,38 @@ def without_features(game):
 @pytest.mark.timeout(900)
 def test_pig_is_explained_trained_and_evolved_from_its_rules_alone():
     pig = without_features(PIG)
-    assert ludogen.explain(pig, "perfect", lines=3, seed=1).value >= 0.494
-    ludogen.train(pig, budget="2m", run="net", seed=1)
-    assert ludogen.solve(pig, player="run:net").player_value >= 0.49
-    assert ludogen.evolve(pig, seed=1, report=False).champion.exact >= 0.492
+    assert shown(ludogen.explain(pig, "perfect", lines=3, seed=1).value) >= 0.494
+    shown(ludogen.train(pig, budget="2m", run="net", seed=1))
+    assert shown(ludogen.solve(pig, player="run:net").player_value) >= 0.49
+    assert shown(ludogen.evolve(pig, seed=1, report=False).champion.exact) >= 0.492
 
 
 @pytest.mark.timeout(1500)
 def test_a_cant_stop_net_and_its_lines_beat_the_rule_of_28():
     rival, game = f"{ROOT}/examples/rule_of_28.py:RuleOf28", without_features(CANT_STOP)
-    ludogen.train(game, budget="10m", run="net", seed=2)
+    shown(ludogen.train(game, budget="10m", run="net", seed=2))
     ludogen.explain(CANT_STOP, "run:net", lines=10, out="lines.toml")
-    assert ludogen.match(CANT_STOP, "lines.toml", rival, games=1000, seed=78).interval[0][0] > 0.5
-    assert ludogen.match(CANT_STOP, "run:net", rival, games=2000, seed=177).win_rate[0] >= 0.75
+    assert played(CANT_STOP, "lines.toml", rival, games=1000, seed=78).interval[0][0] > 0.5
+    assert played(CANT_STOP, "run:net", rival, games=2000, seed=177).win_rate[0] >= 0.75
 
 
 @pytest.mark.timeout(1500)
 def test_a_connect_four_net_beats_the_search():
-    ludogen.train("openspiel:connect_four", budget="10m", run="net", seed=2)
-    played = ludogen.match("openspiel:connect_four", "run:net", "search", games=200, seed=177)
-    assert played.interval[0][0] > 0.5
+    shown(ludogen.train("openspiel:connect_four", budget="10m", run="net", seed=2))
+    result = played("openspiel:connect_four", "run:net", "search", games=200, seed=177)
+    assert result.interval[0][0] > 0.5
 
 
 def test_a_net_all_but_solves_a_small_yacht():
     game = f"{ROOT}/tests/larger_games.py:Yacht"
-    ludogen.train(game, budget="2m", run="net", seed=2)
-    solved = ludogen.solve(game, player="run:net")
+    shown(ludogen.train(game, budget="2m", run="net", seed=2))
+    solved = shown(ludogen.solve(game, player="run:net"))
     assert solved.player_value >= 0.97 * solved.value
 
 
 def test_a_net_takes_more_than_its_share_of_love_letter():
     game = f"{ROOT}/tests/larger_games.py:LoveLetter"
-    ludogen.train(game, budget="5m", run="net", seed=2)
+    shown(ludogen.train(game, budget="5m", run="net", seed=2))
     for rival, games in {"greedy": 3000, "search": 600}.items():
-        played = ludogen.match(game, "run:net", rival, rival, games=games, seed=177)
-        assert played.interval[0][0] > 1 / 3
+        result = played(game, "run:net", rival, rival, games=games, seed=177)
+        assert result.interval[0][0] > 1 / 3
