@@ -17,7 +17,7 @@ from .catalogue import standings
 from .documents import option_of, plies_of, position_of, steps_of
 from .models import RefusedError
 from .replies import manager_of, reply
-from .seats import token_of
+from .seats import is_still_held, token_of
 from .table import Table
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -181,6 +181,8 @@ async def rematch(request: Request, game_id: GameId) -> Response:
     """Once the game is over: your seat in the next one. Every seat that asks gets the same game."""
     table, seat = await _seated(request, game_id)
     record = (await manager_of(request).rematch(table)).record
+    if not is_still_held(table.record.seats[seat], record.seats[seat]):
+        raise RefusedError(HTTPStatus.CONFLICT, "Your seat in the rematch went to someone else.")
     return reply({"id": record.id, "game": record.game, "token": token_of(record, seat)})
 
 

@@ -55,3 +55,8 @@ def without(seat: Seat, *keys: str) -> Seat:
 def for_a_rematch(seat: Seat) -> Seat:
     kept = without(seat, "new_links", "taken_back", "resigned")
     return kept | {"player": None} if "resigned" in seat else kept
+
+
+def is_still_held(before: Seat, in_rematch: Seat) -> bool:
+    """Whether a seat in a rematch belongs to whoever had it in the game before."""
+    return "new_links" not in in_rematch and in_rematch.get("claim") == before.get("claim")
