@@ -114,10 +114,12 @@ def discard(
     out.print(
         f"Best first, by {by_points if is_by_points else by_chance}.\n{note}\n", soft_wrap=False
     )
-    print_table(_with_percentages(pl.DataFrame(rows).with_columns(cs.list().list.join(" "))))
+    print_table(_as_shown(pl.DataFrame(rows).with_columns(cs.list().list.join(" "))))
 
 
-def _with_percentages(table: "pl.DataFrame") -> "pl.DataFrame":
+def _as_shown(table: "pl.DataFrame") -> "pl.DataFrame":
+    # Without suits, several choices may read the same.
+    table = table.unique(table.columns[0], keep="first", maintain_order=True)
     import polars as pl
 
     wins = pl.Series("wins", [f"{chance:.2%}" for chance in table["win_probability"]])
@@ -187,7 +189,7 @@ def play(
         print_json({"moves": rows, "exact": False, "note": ESTIMATES})
     elif rows:
         out.print(f"Best first, by the chance of winning. {ESTIMATES}\n")
-        print_table(_with_percentages(pl.DataFrame(rows)))
+        print_table(_as_shown(pl.DataFrame(rows)))
     else:
         out.print("No card fits, so say go.")
 

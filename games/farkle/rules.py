@@ -83,9 +83,7 @@ class Rules(Settings, frozen=True):
     sets: Sets = Field(
         default=(), description="More sets, such as aaabb=750 for a full house, or 1234=400."
     )
-    loaded: tuple[Loaded, ...] = Field(
-        default=(), description="Dice that are not fair, such as: 2 odd, lucky."
-    )
+    loaded: tuple[Loaded, ...] = Field(default=(), description="Dice that are not fair.")
 
     @classmethod
     def _read(cls, key: str, value: Any) -> Any:

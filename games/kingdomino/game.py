@@ -112,7 +112,8 @@ class Kingdomino(
     def situation(self, view: View) -> str:
         view = checked(view, View)
         seat = view.seat or 0
-        return f"with {len(view.kingdoms[seat])} down, and a score of {view.scores[seat]}"
+        placed = len(view.kingdoms[seat])
+        return f"with {placed} of your dominoes placed, and a score of {view.scores[seat]}"
 
     def describe(self, view: View, move: Choice) -> str:
         return describe(checked(view, View), move)

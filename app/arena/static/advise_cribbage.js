@@ -3,14 +3,18 @@ import { button, card, draw, field, h, ranking, select, worth } from "./common.j
 import { answerBox, checkbox, entries, pointsInput, textInput } from "./questions.js";
 import { rulesForm } from "./rules.js";
 
-const BLANK = { cards: [], dealer: false, opponent: "skilled", score: "", opponent_score: "", hand: "", pile: "", cut: "", discards: "", played: "", opponent_played: "", go: false };
+const NEW_DEAL = { cards: [], hand: "", pile: "", cut: "", discards: "", played: "", opponent_played: "", go: false };
+const BLANK = { ...NEW_DEAL, dealer: false, opponent: "skilled", score: "", opponent_score: "" };
 const OPPONENTS = [["skilled", "As a skilled player does"], ["random", "At random"]];
 const LABELS = {
   score: "Your score", opponent_score: "Their score", hand: "In my hand", pile: "The pile", cut: "The cut",
   discards: "My two discards", played: "Mine in earlier piles", opponent_played: "Theirs in earlier piles",
 };
-const PLACEHOLDERS = { hand: "5 6 J", pile: "4 K", cut: "7", discards: "2 9", played: "", opponent_played: "" };
+const PLACEHOLDERS = { hand: "Such as 5 6 J", pile: "Such as 4 K", cut: "Such as 7", discards: "Such as 2 9", played: "", opponent_played: "" };
 const WINNING = "chance of winning", SHOWN_KEEPS = 6;
+
+// Without suits, several choices may read the same.
+const distinct = (rows, key) => rows.filter((row, place) => rows.findIndex((other) => String(other[key]) === String(row[key])) === place);
 
 export function adviseCribbage(offering, signal) {
   const deck = h("div.deck"), keeps = answerBox(signal, LABELS), plays = answerBox(signal, LABELS);
@@ -23,7 +27,7 @@ export function adviseCribbage(offering, signal) {
         h("small", {}, `hand ${hand.toFixed(1)} ${state.dealer ? "+" : "−"} crib ${crib.toFixed(1)}`)));
     const points = `exact means, if the opponent discards ${state.opponent === "skilled" ? "as a skilled player does" : "at random"}`;
     return [
-      h("ol.ranking", {}, ranked.slice(0, SHOWN_KEEPS).map(row)),
+      h("ol.ranking", {}, distinct(ranked, "keep").slice(0, SHOWN_KEEPS).map(row)),
       h("p.aside", {}, hasScores()
         ? `The four to keep, by the chance of winning against a skilled opponent. That is an estimate. The points are ${points}.`
         : `The four to keep, by points. These are ${points}. Give the scores for the chance of winning.`),
@@ -32,7 +36,7 @@ export function adviseCribbage(offering, signal) {
 
   function showPlays({ moves, note }) {
     const row = ({ card: name, count, points }) => [h("span.pieces.inline", {}, card(name)), ` for a count of ${count}${points ? `, pegging ${points}` : ""}`];
-    const rated = moves.map((each) => ({ ...each, value: each.win_probability }));
+    const rated = distinct(moves, "card").map((each) => ({ ...each, value: each.win_probability }));
     return moves.length ? ranking({ unit: WINNING, note, moves: rated }, row) : h("p", {}, "No card fits, so say go.");
   }
 
@@ -49,6 +53,15 @@ export function adviseCribbage(offering, signal) {
   }
 
   const typed = ([key, placeholder]) => field(LABELS[key], textInput(key, state[key], (text) => set({ [key]: text }), { placeholder, autocapitalize: "characters" }));
+  const pegging = h("div.keys");
+  const showPegging = () => draw(pegging, Object.entries(PLACEHOLDERS).map(typed), field("They said go", checkbox("go", state.go, (go) => set({ go }))));
+
+  function newDeal() {
+    set(NEW_DEAL);
+    showPegging();
+  }
+
+  showPegging();
   refresh();
   return [
     h("div.keys", {},
@@ -57,10 +70,8 @@ export function adviseCribbage(offering, signal) {
       field("The crib is mine", checkbox("dealer", state.dealer, (dealer) => set({ dealer })))),
     h("h3", {}, "What should I keep?"),
     field("The opponent discards", select("discarder", OPPONENTS, state.opponent, ({ target }) => set({ opponent: target.value }))),
-    deck, keeps.node, button("clear-cards", "Clear", () => set({ cards: [] })),
+    deck, keeps.node, button("clear-cards", "New deal", newDeal),
     h("h3", {}, "What should I play?"),
-    h("div.keys", {}, Object.entries(PLACEHOLDERS).map(typed),
-      field("They said go", checkbox("go", state.go, (go) => set({ go })))),
-    plays.node, form.nodes,
+    pegging, plays.node, button("clear-pegging", "New deal", newDeal), form.nodes,
   ];
 }

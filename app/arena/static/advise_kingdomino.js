@@ -7,7 +7,7 @@ import { rulesForm } from "./rules.js";
 const TERRAINS = ["wheat", "forest", "lake", "grassland", "swamp", "mine"];
 const CASTLE = "castle", ERASER = "eraser", SHOWN_TURNS = 4;
 // A kingdom is its castle's `row,column` on the grid, and its sides by theirs. One that is null is empty.
-const BLANK = { kingdoms: [], owner: 0, brush: "wheat", crowns: 0, held: "", line: ["", "", "", ""], players: 4, discards: 0 };
+const BLANK = { kingdoms: [], duelKingdoms: [], owner: 0, brush: "wheat", crowns: 0, held: "", line: ["", "", "", ""], players: 4, discards: 0 };
 const place = (key) => key.split(",").map(Number);
 const numbers = (first, last) => range(first, last).map((n) => [String(n), String(n)]);
 
@@ -16,9 +16,11 @@ export function adviseKingdomino(offering, signal, dominoes) {
   const form = rulesForm(offering, "adviser", refresh), [state, set] = entries("kingdomino", BLANK, refresh);
   const size = () => Number(form.read().size), players = () => (size() === 5 ? state.players : 2);
   const newKingdom = () => ({ castle: [0, 1].map(() => (size() - 1) / 2).join(), sides: {} });
-  const owner = () => Math.min(state.owner, players() - 1), kingdomOf = (seat) => state.kingdoms[seat] ?? newKingdom();
+  // Each size has kingdoms of its own, as one would not fit the other's grid.
+  const ofSize = () => (size() === 5 ? "kingdoms" : "duelKingdoms");
+  const owner = () => Math.min(state.owner, players() - 1), kingdomOf = (seat) => state[ofSize()][seat] ?? newKingdom();
   const eachSquare = (cell) => range(0, size() - 1).map((row) => range(0, size() - 1).map((column) => cell(`${row},${column}`)));
-  const setKingdom = (kingdom) => set({ kingdoms: range(0, 3).map((seat) => (seat === owner() ? kingdom : state.kingdoms[seat] ?? null)) });
+  const setKingdom = (kingdom) => set({ [ofSize()]: range(0, 3).map((seat) => (seat === owner() ? kingdom : state[ofSize()][seat] ?? null)) });
 
   const asGrid = ({ castle: home, sides }) => eachSquare((key) =>
     (key === home ? "C" : sides[key] ? sides[key].terrain + sides[key].crowns : ".")).map((row) => row.join(" ")).join("\n");

@@ -13,7 +13,7 @@ function standings({ run, game, rules, ratings, win_matrix, notes }) {
     h("table.ratings", {}, headings(["Player", "Rating", "95% interval"]),
       ratings.map((row, place) => h("tr", {}, h("th", {}, `${place + 1}. ${row.player}`), h("td", {}, h("b", {}, Math.round(row.rating) + 0)),
         h("td.bar", {}, `${Math.round(row.low) + 0} to ${Math.round(row.high) + 0}`, bar(row))))),
-    h("h3", {}, "How often each beat each other"),
+    h("h3", {}, "How often each beat each other, by their places"),
     h("div.scroll", { tabindex: 0 }, h("table.matrix", {}, headings(["", ...ratings.map((_, place) => `v ${place + 1}`)]),
       win_matrix.map((shares, place) => h("tr", {}, h("th", {}, `${place + 1}.`), shares.map(against))))),
     notes.map((note) => h("p.aside", {}, note)),
@@ -24,7 +24,7 @@ function standings({ run, game, rules, ratings, win_matrix, notes }) {
 export async function ratings(root, signal) {
   const tournaments = await call("tournaments", { signal });
   draw(root, h("h1", {}, "Ratings"),
-    tournaments.length ? h("p.aside", {}, "A lead of 100 wins 64% of games.")
+    tournaments.length ? h("p.aside", {}, "A player whose rating is 100 higher wins 64% of games.")
       : h("p", {}, "There is no tournament yet. Try ", h("code", {}, "ludogen tournament farkle naive evolved perfect")),
     tournaments.map(standings));
 }

@@ -1,5 +1,5 @@
 // A form for house rules: a preset or a family's own, and any of its keys changed.
-import { button, draw, field, h, remember, remembered, select, title } from "./common.js";
+import { button, call, draw, field, h, reason, remember, remembered, select, title } from "./common.js";
 import { loadedDice } from "./loaded_dice.js";
 
 const words = (key) => title(key.replaceAll(/[_-]/g, " "));
@@ -36,6 +36,17 @@ export function rulesForm({ game, rules: presets, help }, page, onchange, owners
   function change(key, value) {
     set({ edited: { ...read(), [key]: value }, chosen: EDITED });
     onchange();
+    checkBeside(key);
+  }
+
+  // The form is longer than a phone's screen, so a refusal is shown at the rule that was changed.
+  const refusal = h("small.error");
+
+  async function checkBeside(key) {
+    const rules = read(), error = await call("rules", { body: { game, rules } }).then(() => null, (failure) => failure);
+    if (JSON.stringify(rules) !== JSON.stringify(read())) return;
+    refusal.textContent = error ? title(reason(error)) : "";
+    keys.children[Object.keys(rules).indexOf(key)].append(refusal);
   }
 
   function choose(chosen) {

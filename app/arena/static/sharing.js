@@ -1,6 +1,6 @@
 // Links for friends and onlookers, and the page on which a friend takes a seat.
 import { button, call, callPatiently, draw, field, h, reason, remember, remembered, title } from "./common.js";
-import { mySeatIn, noteGame } from "./my_games.js";
+import { forgetGame, mySeatIn, noteGame } from "./my_games.js";
 
 const TOKEN = /^[0-9a-f]{32}/;
 
@@ -14,7 +14,7 @@ export function invitations({ id, seats }, makeNewLink) {
   const row = ({ name, invitation, may_invite }, seat) => {
     if (invitation) return [link(`Send this link to ${name}`, "link", `join/${id}/${invitation}`), h("p.aside", {}, "The first to open it takes the seat, and then it shows nothing to anyone else.")];
     const replace = () => confirm(`Take the seat from ${name}, and start this game again?`) && makeNewLink(seat);
-    return may_invite && h("p", {}, `${name} has taken a seat. If that is the wrong person: `, button(`new-link${seat}`, "Make a new link", replace));
+    return may_invite && h("p", {}, `${name} has a seat. To give it to someone else: `, button(`new-link${seat}`, "Make a new link", replace));
   };
   return seats.some(({ may_invite }) => may_invite) && h("section.panel", {}, seats.map(row), seats.some(({ invitation }) => invitation) && hostAdvice());
 }
@@ -27,9 +27,16 @@ function browserSecret() {
   return remembered("secret");
 }
 
+const explain = (root, heading, words, address, label) => draw(root, h("h1", {}, heading), h("p", {}, words), h("p", {}, h("a", { href: address }, label)));
+
+export function lostSeat(root, id, token) {
+  forgetGame(token);
+  explain(root, "This seat is no longer yours", "Someone else has it, or the host has made a new link for it.", `#/game/${id}`, "Watch the game");
+}
+
 export async function join(root, signal, id, ending = "") {
   const goTo = (token) => location.replace(`#/game/${id}/${token}`), path = `games/${encodeURIComponent(id)}`;
-  const say = (heading, words, address, label) => draw(root, h("h1", {}, heading), h("p", {}, words), h("p", {}, h("a", { href: address }, label)));
+  const say = (...words) => explain(root, ...words);
   // A message may have put a full stop or a bracket after the link.
   const [invitation] = ending.match(TOKEN) ?? [], own = mySeatIn(id);
   if (!invitation) return say("This link is cut off", "Its end is missing. Ask for it to be sent again, and copy all of it.", "#/play", "Start a game of your own");

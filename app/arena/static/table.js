@@ -5,12 +5,18 @@ import { gameLog } from "./log.js";
 import { goToGame, notePosition } from "./my_games.js";
 import { framesOf, PACES, Playback } from "./playback.js";
 import { reviewPanel } from "./review.js";
-import { invitations, onlookers } from "./sharing.js";
+import { invitations, lostSeat, onlookers } from "./sharing.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
 
 const HINTS = 4, RETRY_MS = 2000;
 
-export async function table(root, signal, id, token) {
+export const table = (root, signal, id, token) =>
+  followGame(root, signal, id, token).catch((error) => {
+    if (error.status !== 403) throw error;
+    lostSeat(root, id, token);
+  });
+
+async function followGame(root, signal, id, token) {
   const ask = (path, body) => callPatiently(`games/${encodeURIComponent(id)}${path}`, { body, token, signal });
   let position = await ask(""), hint = null, chosenHint = null, review = null, sending = false, updates = Promise.resolve();
   // What the person has tapped but not yet played. It lasts for one move.
@@ -81,6 +87,7 @@ export async function table(root, signal, id, token) {
   function status() {
     const { result, to_move, seat, forfeit, teams } = position;
     if (!result && position.seats[seat]?.resigned) return "You have resigned. The others play on.";
+    if (!result && position.seats[to_move].resigned) return `${name(to_move)} has resigned, so a computer moves…`;
     if (!result) return to_move === seat ? "Your turn" : `${name(to_move)} is ${position.seats[to_move].player ? "thinking" : "to move"}…`;
     if (teams.length === 1) return `${forfeit === null ? "The end" : "Given up"}, with a score of ${number(result.scores[0])}.`;
     const winners = result.wins.flatMap((share, n) => (share ? [n] : []));
@@ -174,7 +181,7 @@ export async function table(root, signal, id, token) {
       const next = await ask(`/wait?after=${position.ply}`);
       if (JSON.stringify(next) !== JSON.stringify(position)) await update(next);
     } catch (error) {
-      if (error.status === 403) return notify(new Error("The host has given this seat a new link, so it is no longer yours."));
+      if (error.status === 403) throw error;
       notify(error);
       await pause(RETRY_MS);
     }

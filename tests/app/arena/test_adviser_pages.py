@@ -89,3 +89,24 @@ def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
         expect(page.locator("body")).to_contain_text(words)
     look(page, "api")
     assert all(url.startswith((arena.url, "data:")) for url in page.requested)
+
+
+def test_no_entry_of_another_deal_or_size_is_left_in_the_advice(page, arena):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{arena.url}/#/adviser")
+    cribbage, kingdomino = (page.get_by_role("region", name=n) for n in ("Cribbage", "Kingdomino"))
+    for name, cards in {"discards": "2 9", "hand": "5 5 5 J"}.items():
+        cribbage.locator(f"[name={name}]").fill(cards)
+    page.keyboard.press("Tab")
+    expect(cribbage.locator(".ranking li")).to_have_count(2)
+    look(page, "pegging")
+    page.click("[data-key=clear-pegging]")
+    expect(cribbage.locator("[name=discards]")).to_have_value("")
+
+    kingdomino.locator("[name=rules]").select_option("mighty-duel")
+    page.click("[data-key='brush castle']")
+    page.click("[data-key='6,6']")
+    kingdomino.locator("[name=rules]").select_option("standard")
+    expect(page.get_by_label("Row 3, column 3: castle")).to_be_visible()
+    kingdomino.locator("[name=rules]").select_option("mighty-duel")
+    expect(page.get_by_label("Row 7, column 7: castle")).to_be_visible()

@@ -98,11 +98,12 @@ def test_arrow_keys_move_on_the_board_and_a_reload_loses_nothing(page, arena):
 def test_house_rules_are_checked_named_and_kept(browser, arena):
     page = browser.new_page(viewport=SMALL)  # the `page` fixture would take a refusal for a fault
     start(page, arena, "farkle", SMALL, target="10.000")
-    expect(page.locator("form .error")).to_contain_text("dot in 10.000 is ambiguous")
+    expect(page.locator("form p.error")).to_contain_text("dot in 10.000 is ambiguous")
     expect(page.locator("#notice")).to_be_hidden()
     page.fill("[name=target]", "lots")
     page.press("[name=target]", "Tab")
-    expect(page.locator("form .error")).to_contain_text("should be a whole number")
+    expect(page.locator("form p.error")).to_contain_text("should be a whole number")
+    expect(page.locator("label:has([name=target]) .error")).to_contain_text("a whole number")
     page.fill("[name=target]", "2 000")
     page.click("[data-key=add-die]")
     expect(page.locator("[name=opponent] option")).to_have_count(4)
@@ -153,7 +154,9 @@ def test_a_shared_seat_becomes_the_friends_alone(page, arena):
     page.wait_for_selector("[data-key=new-link1]")
     look(page, "new-link")
     page.click("[data-key=new-link1]")
-    expect(stranger.locator("#notice")).to_contain_text("no longer yours")
+    expect(stranger.locator("h1")).to_have_text("This seat is no longer yours")
+    stranger.reload()
+    expect(stranger.locator("h1")).to_have_text("This seat is no longer yours")
     link = page.input_value("[name=link]")
     assert link != first_link
     friend.goto(link)
@@ -187,6 +190,12 @@ def test_a_shared_seat_becomes_the_friends_alone(page, arena):
     assert game != friend.url.split("/")[-2] == page.url.split("/")[-2]
     stranger.goto(link)
     expect(stranger.locator("h1")).to_have_text("This game of Cribbage is over")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("[data-key=new-link1]")
+    expect(friend.locator("h1")).to_have_text("This seat is no longer yours")
+    friend.go_back()
+    friend.click("text=Join the rematch")
+    expect(friend.locator("#notice")).to_contain_text("went to someone else")
     friend.close()
     stranger.close()
 
@@ -246,7 +255,7 @@ def test_the_end_explains_a_missed_bonus_and_a_count_that_is_cut_short(page, are
     page.set_viewport_size(PHONE)
     page.goto(played_out(arena, "kingdomino", harmony=True, middle=True)[1])
     expect(page.locator(".finals")).to_contain_text("squares ×")
-    expect(page.locator(".finals")).to_contain_text("No Harmony bonus, as it lacks")
+    expect(page.locator(".finals")).to_contain_text("No Middle Kingdom bonus, as the castle")
     look(page, "missed-bonus")
 
     def won_by_part_of_a_count():
