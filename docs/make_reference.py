@@ -19,7 +19,7 @@ PAGE = Path(__file__).with_name("python-reference.md")
 INTRODUCTION = """# Python reference
 
 Every public name. Start with [the Python API](python-api.md); the nodes have
-[a page of their own](nodes.md). Your editor shows the arguments' types.
+[a page of their own](nodes.md). A command's `--help` explains its function's arguments.
 `python docs/make_reference.py` writes this page.
 """
 NODES_PAGE = PAGE.with_name("nodes.md")
@@ -40,6 +40,13 @@ A node suits any genes and gives the columns that it takes, unless it says other
 it reads comes from [the recipe](recipes.md#settings) unless the node has its own.
 A mutation node labels the genes itself, at its `mutation_rate`, unless its input has labels.
 """
+GUIDES = {
+    "SimpleGame": "own-game.md",
+    "SimultaneousGame": "own-game.md",
+    "Problem": "own-problem.md",
+    "Workflow": "own-workflow.md",
+}
+"""What these pages say of a class's members is not repeated."""
 USUAL = {*columns.RANKED, *columns.CHILDREN}
 """The columns that the table of kinds gives."""
 INTERNAL = {
@@ -90,38 +97,40 @@ def class_entry(definition: ast.ClassDef, kind: type) -> list[str | None]:
     nearest = [base for base in bases if not any(base in each.__mro__[1:] for each in bases)]
     inherited = {name for base in bases for name in (*dir(base), *inspect.get_annotations(base))}
     inherited.discard("__init__")
-    own = list(members(definition, kind))
+    guide = GUIDES.get(kind.__name__)
+    in_guide = re.findall(r"`(\w+)", PAGE.with_name(guide).read_text("utf-8")) if guide else []
+    own = [
+        (name, shown, "" if name in in_guide else meaning)
+        for name, shown, meaning in members(definition, kind)
+    ]
+    inherited -= set(in_guide)
     plain = [shown for name, shown, meaning in own if not meaning and name not in inherited]
     return [
         f"### `{kind.__name__}({', '.join(base.__name__ for base in nearest)})`".replace("()", ""),
         ast.get_docstring(definition),
+        guide and f"[The guide]({guide}) explains these:",
         in_code(plain),
         "\n".join(f"- `{shown}` {meaning}" for _, shown, meaning in own if meaning),
     ]
 
 
-def job_entry(name: str, function: Any, explained: set[str]) -> list[str | None]:
+def job_entry(name: str, function: Any) -> list[str | None]:
     """A job's function has no source of its own, as it is made from the job's request."""
     shown = inspect.signature(function)
     bare = [each.replace(annotation=each.empty) for each in shown.parameters.values()]
-    summary, _, arguments = function.__doc__.partition("\n\nArgs:\n")
-    bullets = re.sub(r"(?m)^ +(\w+):", r"- `\1`", arguments).splitlines()
-    new = [bullet for bullet in bullets if bullet not in explained]
-    repeats = "The other arguments are as above." if new != bullets else None
-    explained.update(new)
-    call = f"`{name}{shown.replace(parameters=bare)}`"
-    return [f"### `{name}`", call, summary, "\n".join(new), repeats]
+    summary = function.__doc__.partition("\n\nArgs:\n")[0]
+    return [f"### `{name}`", f"`{name}{shown.replace(parameters=bare)}`", summary]
 
 
-def entry(name: str, value: Any, explained: set[str]) -> list[str | None]:
-    """A name's heading and paragraphs. `explained` gathers the arguments that jobs share."""
+def entry(name: str, value: Any) -> list[str | None]:
+    """A name's heading and paragraphs."""
     if inspect.ismodule(value):
         return [f"### `{name}`", one_line(value.__doc__)]
     value = inspect.unwrap(value)
     if not (inspect.isclass(value) or inspect.isfunction(value)):
         return [f"### `{name}`", f"A `{type(value).__name__}`."]
     if inspect.isfunction(value) and "__signature__" in vars(value):
-        return job_entry(name, value, explained)
+        return job_entry(name, value)
     definition = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
     if isinstance(definition, ast.ClassDef):
         return class_entry(definition, value)
@@ -139,11 +148,10 @@ def public_names() -> set[str]:
 
 def reference() -> str:
     paragraphs: list[str | None] = [INTRODUCTION.rstrip()]
-    explained: set[str] = set()
     for package in map(importlib.import_module, PACKAGES):
         paragraphs.append(f"## `{package.__name__}`")
         for name in sorted(package.__all__):
-            paragraphs += entry(name, getattr(package, name), explained)
+            paragraphs += entry(name, getattr(package, name))
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
