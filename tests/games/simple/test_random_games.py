@@ -125,7 +125,8 @@ def check_game(seed):
     if len(game.teams) == 1:
         unfinished = cut_off_scores(model_of(game), game.seats)[0]
         assert unfinished < min(game.scores(s)[0] for s in states if game.to_move(s) is None)
-    near = {"rel": 1e-12, "abs": 1e-9 if len(game.teams) == 2 else 1e-21}
+    may_cancel = np.min(game.ends) < 0 < np.max(game.ends)
+    near = {"rel": 1e-12, "abs": 1e-9 if len(game.teams) == 2 else 1e-13 if may_cancel else 1e-21}
 
     def value_with(fixed):
         return (
