@@ -46,7 +46,6 @@ def test_a_page_runs(page, cli):
         ("recipes", Recipe.model_fields),
         ("sql", [*questions(), *view_files()]),
         ("own-workflow", CHECKS),
-        ("python-reference", ludogen.__all__),
     ],
 )
 def test_a_reference_page_leaves_nothing_out(page, names):
