@@ -151,6 +151,7 @@ def test_the_solver_and_perfect_agree_with_expectimax(first):
 
 
 @pytest.mark.quality
+@pytest.mark.timeout(1800)
 def test_they_agree_in_many_more_games():
     for seed in range(200, 10_000):
         check_game(seed)
