@@ -173,6 +173,6 @@ def test_a_net_all_but_solves_a_small_yacht():
 def test_a_net_takes_more_than_its_share_of_love_letter():
     game = f"{ROOT}/tests/larger_games.py:LoveLetter"
     shown(ludogen.train(game, budget="5m", run="net", seed=2))
-    for rival, games in {"greedy": 3000, "search": 600}.items():
+    for rival, games in {"greedy": 3000, "search": 2400}.items():
         result = played(game, "run:net", rival, rival, games=games, seed=177)
         assert result.interval[0][0] > 1 / 3
