@@ -28,6 +28,9 @@ from .outcomes import UnsolvableError
 
 MAX_CORRECTIONS = 1000
 """Rounds of setting false values to 0, in games that can go round in circles."""
+FULL_CORRECTIONS, EASING = 100, 0.97
+"""After this many, each moves the values less far. One side's correction can give the other a new
+false value, in proportion to its size, and so on in a cycle."""
 HURRY_DISCOUNT, HURRY_SETTLED, HURRY_TIE = 1 - 1e-9, 1e-15, 1e-12
 """With a discount so slight, an ending is worth 1 less a billionth for each move before it."""
 NEGLIGIBLE = 1e-20
@@ -109,7 +112,7 @@ def _solved(
 ) -> tuple[np.ndarray, np.ndarray]:
     backup = Backup(aim, is_allowed, 1.0, payoffs.settled, payoffs.unit, MAX_WORK)
     values = payoffs.start_values(table)
-    for _ in range(MAX_CORRECTIONS):
+    for correction in range(MAX_CORRECTIONS):
         if not iterate(table, *order, backup, values):
             break
         is_best = _best_moves(table, backup, values, payoffs.tie)
@@ -120,7 +123,7 @@ def _solved(
         leaning = np.where(aim == AVERAGE, np.sign(values), aim).astype(np.int8)
         if not len(false := false_values(table, leaning, values, is_best, payoffs.tie)):
             return values, is_best
-        values[false] = 0
+        values[false] *= 1 - EASING ** max(correction - FULL_CORRECTIONS, 0)
     raise UnsolvableError(_UNSETTLED)
 
 

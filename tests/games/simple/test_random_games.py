@@ -150,6 +150,10 @@ def test_the_solver_and_perfect_agree_with_expectimax(first):
         check_game(seed)
 
 
+def test_a_game_in_which_both_sides_can_stall_is_solved():
+    check_game(9904)
+
+
 @pytest.mark.quality
 @pytest.mark.timeout(1800)
 def test_they_agree_in_many_more_games():
