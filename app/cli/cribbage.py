@@ -118,10 +118,10 @@ def discard(
 
 
 def _as_shown(table: "pl.DataFrame") -> "pl.DataFrame":
-    # Without suits, several choices may read the same.
-    table = table.unique(table.columns[0], keep="first", maintain_order=True)
     import polars as pl
 
+    # Without suits, several choices may read the same.
+    table = table.unique(table.columns[0], keep="first", maintain_order=True)
     wins = pl.Series("wins", [f"{chance:.2%}" for chance in table["win_probability"]])
     return table.drop("win_probability").with_columns(wins)
 
