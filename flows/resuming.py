@@ -12,8 +12,9 @@ from ..common.settings import Settings, differences, names_a_file, presets, rule
 from ..common.text import as_name
 from ..games.catalog import GAMES, GameLike, unvetted_game
 from ..games.own_games import installed_games, is_openspiel
+from ..store.finding import fresh_name
 from ..store.manifest import Manifest
-from ..store.run import Run, fresh_name
+from ..store.run import Run
 
 
 @dataclass(frozen=True, kw_only=True)

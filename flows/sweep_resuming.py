@@ -9,7 +9,8 @@ from pydantic_core import to_jsonable_python
 from ..common.errors import InputError
 from ..common.settings import with_plain_keys
 from ..common.user_code import file_named
-from ..store.run import Run, store_folder, with_manifests
+from ..store.finding import with_manifests
+from ..store.run import Run, store_folder
 from ..store.sweeps import SweepRecord, stored_sweep
 from .grid import BASE_VARIANT, read_seeds, sweep_name
 from .parameters import GridRequest

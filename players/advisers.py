@@ -8,7 +8,8 @@ from ..games.abilities import Solving
 from ..games.catalog import GAMES
 from ..games.game import Adviser, AnyGame, usual_seats
 from ..games.simple.nets.player import HINT_SAMPLES, NetPlayer
-from ..store.run import Run, stored_runs, undamaged, with_manifests
+from ..store.finding import stored_runs, undamaged, with_manifests
+from ..store.run import Run
 from .loading import Runs, load_player
 
 TRUSTED_CHOICES = 500_000

@@ -33,8 +33,9 @@ from ..games.catalog import (
 )
 from ..games.game import AnyGame, AnyPlayer, Player
 from ..games.origin import origin_of
+from ..store.finding import open_run
 from ..store.manifest import Manifest
-from ..store.run import Run, open_run
+from ..store.run import Run
 from ..store.run_problem import builtin_problem
 from .gene_table import GENE_HEADINGS, holds_genes, player_from_genes
 

@@ -11,8 +11,9 @@ import polars as pl
 import pyarrow as pa
 
 from ..common.errors import InputError, StoreError
+from ..store.finding import no_runs, open_run, stored_runs, undamaged, with_manifests
 from ..store.readers import reading
-from ..store.run import Run, no_runs, open_run, store_folder, stored_runs, undamaged, with_manifests
+from ..store.run import Run, store_folder
 from .connection import Seal, open_database, refuse_writes
 from .result_types import as_frame
 from .stored_views import create_views

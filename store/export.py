@@ -12,7 +12,8 @@ from ..common.errors import InputError
 from ..common.files import replacing
 from ..common.table_files import FORMULA
 from ..common.text import as_path
-from .run import Run, open_run
+from .finding import open_run
+from .run import Run
 from .run_problem import builtin_problem
 
 FORMATS = (".csv", ".json", ".parquet")

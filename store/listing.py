@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from ..common.errors import StoreError
-from .run import Run, stored_runs
+from .finding import stored_runs
+from .run import Run
 
 _COLUMNS = pl.Schema(
     {

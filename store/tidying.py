@@ -9,9 +9,10 @@ from secrets import token_hex
 from ..common.errors import InputError, StoreError, unknown
 from ..common.files import rename, writing
 from .compaction import Compactor
+from .finding import no_runs, stored_runs
 from .manifest import Manifest
 from .readers import without_readers
-from .run import Run, no_runs, stored_runs
+from .run import Run
 from .sweeps import forget_sweep
 from .writer import BusyError, locked
 

@@ -19,7 +19,8 @@ from ...games.game import AnyGame, AnyPlayer, seat_counts
 from ...games.origin import origin_of
 from ...games.own_games import with_rules
 from ...players.loading import game_of_run, holds_players, is_stored, load_player, pinned
-from ...store.run import Run, stored_runs, undamaged, with_manifests
+from ...store.finding import stored_runs, undamaged, with_manifests
+from ...store.run import Run
 
 # Farkle's solver takes time and memory in step with these, and anyone may ask for it.
 MAX_TARGET = 20_000

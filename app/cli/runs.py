@@ -22,7 +22,7 @@ def list_runs(*, runs: Runs = None, json: Json = False) -> None:
     from rich.filesize import decimal
 
     from ...store import listing
-    from ...store.run import no_runs
+    from ...store.finding import no_runs
 
     table = listing.list_runs(runs=runs)
     if json:

@@ -18,7 +18,8 @@ from ...evolution.recipe import NODE_SETTINGS, WIRING_SETTINGS
 from ...flows.evolve.chosen_workflow import unread_settings
 from ...flows.evolve.recipes import new_recipe
 from ...flows.evolve.workflow_files import RUN_PREFIX, graph_of
-from ...store.run import Run, open_run
+from ...store.finding import open_run
+from ...store.run import Run
 from ...store.run_recipe import recipe_changes
 from ...store.saved_workflows import workflow_file
 from ..arena.routes import reply

@@ -10,7 +10,8 @@ from ...flows.evolve.request import EvolveRequest
 from ...flows.sweep.request import SweepRequest
 from ...orchestration.served import Served
 from ...report.next_commands import NextCommands, unless_default
-from ...store.run import Run, open_run
+from ...store.finding import open_run
+from ...store.run import Run
 from ...store.saved_workflows import workflow_file
 from ...store.sweeps import SweepRecord, stored_sweep
 from .documents import Document

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from ...store.run import Run, open_run
+from ...store.finding import open_run
+from ...store.run import Run
 from .launches import Launches
 from .own_files import OwnFiles
 from .previews import Previews

@@ -16,9 +16,10 @@ from ...report.playtest import read_playtest
 from ...report.playtest_charts import playtest_charts
 from ...report.progress_charts import ProgressCharts
 from ...report.verdict import verdicts
+from ...store.finding import stored_runs
 from ...store.listing import listed
 from ...store.manifest import Branch
-from ...store.run import Run, stored_runs
+from ...store.run import Run
 from .documents import Document, figure_document, table_document
 from .job_pages import nightly, run_job, sweep_job
 from .lab import Lab

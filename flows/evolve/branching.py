@@ -10,8 +10,9 @@ from ...common.settings import differences
 from ...engine.carried import carried_after
 from ...evolution.problem import Contest, Problem
 from ...evolution.recipe import Recipe
+from ...store.finding import open_run
 from ...store.manifest import Branch, Manifest
-from ...store.run import Run, open_run
+from ...store.run import Run
 from ...store.writer import Writer
 
 _PLACE = re.compile(r"(?P<run>[^@]+?)\s*(?:@\s*(?P<generation>[^@]+))?")

@@ -9,8 +9,9 @@ from ...common.errors import InputError, StoreError
 from ...common.table_files import TABLE_FILES
 from ...evolution.problem import Problem
 from ...players.strategy_file import genome_from_file
+from ...store.finding import open_run
 from ...store.manifest import Manifest
-from ...store.run import Run, open_run
+from ...store.run import Run
 
 Sources = str | Path | Sequence[str | Path] | None
 """The names of runs, and the paths of files."""

@@ -15,8 +15,8 @@ from ...engine.graphs.wiring import Wiring
 from ...evolution.recipe import RECIPES, Recipe, as_changes, load_recipe
 from ...games.catalog import DEFAULT_PROBLEM, PROBLEMS
 from ...store.export import output_path
+from ...store.finding import open_run
 from ...store.manifest import Manifest
-from ...store.run import open_run
 from ...store.run_recipe import recipe_changes
 from ...tasks.palette import Palette
 from ..resuming import short_name

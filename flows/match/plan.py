@@ -11,8 +11,9 @@ from ...games.game import AnyGame, AnyPlayer
 from ...players.loading import caveats, labels_of, load_player
 from ...scoring.pools import check_workers
 from ...store.export import output_path
+from ...store.finding import open_run
 from ...store.manifest import Manifest
-from ...store.run import Run, open_run
+from ...store.run import Run
 from ..job import requested_game
 from ..resuming import rules_name
 from .request import MatchRequest

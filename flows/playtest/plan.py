@@ -33,8 +33,9 @@ from ...players.loading import (
 )
 from ...scoring.pools import check_workers
 from ...store.export import output_path
+from ...store.finding import stored_runs, undamaged, with_manifests
 from ...store.manifest import Manifest
-from ...store.run import Run, stored_runs, undamaged, with_manifests
+from ...store.run import Run
 from ..job import requested_game
 from ..resuming import RunPlan, find_run, refuse_changes, refuse_edits, rules_name, stored_game
 from .request import PlaytestRequest
