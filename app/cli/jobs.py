@@ -43,11 +43,11 @@ def run_job(
         raise
 
 
-def how_to_resume(request: Request, *words: str) -> str:
-    """The command of these words, if the run's name is enough. A run never names a file."""
+def how_to_resume(request: Request, *words: str, has_secret: bool = False) -> str:
+    """The command of these words, if the run's name is enough. A run holds no file or secret."""
     from ...flows.job import named_files
 
-    if named_files(request):
+    if has_secret or named_files(request):
         return f"run the same command again, with {' '.join(words[-2:])}"
     return command(*words, runs=request.runs)
 

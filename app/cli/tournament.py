@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 def tournament(request: TournamentRequest, *, direct: Direct = False, json: Json = False) -> None:
     from ...flows.tournament.flow import JOB
     from ...flows.tournament.standings import standings_document
+    from ...players.arena_client import any_remote
     from .jobs import how_to_resume, run_job
 
     plan = JOB.plan(request)
-    resume = how_to_resume(request, "tournament", "--run", plan.name)
+    has_secret = any_remote(plan.entrants.players)
+    resume = how_to_resume(request, "tournament", "--run", plan.name, has_secret=has_secret)
     standings = run_job(JOB, plan, direct=direct, resume=resume)
     if json:
         print_json(standings_document(standings))

@@ -223,6 +223,7 @@ def test_a_tournament_leaves_no_game_open_for_its_remote_entrant_to_wait_in(aren
         wait_until(lambda: set(open_games()) - set(abandoned), pause=0.1)
         assert len(open_games()) == 1
         resumed.terminate()
+        assert "run the same command again" in " ".join(resumed.communicate()[1].split())
     assert open_games() == []
 
 
