@@ -1,11 +1,9 @@
 """Playing in the arena's pages. Set LUDOGEN_SHOTS to a folder to keep a picture of each."""
 
 import support
-from playwright.sync_api import expect
 
 NAME = "<img src=x>&amp;"
 PHONE, SMALL = {"width": 390, "height": 720}, {"width": 320, "height": 640}
-expect.set_options(timeout=120_000)
 
 
 # Notes each event as it is drawn, and whether it, the scores and its pieces are then on the screen.
@@ -17,6 +15,7 @@ const inView = (node) => {
   return top > -1 && bottom < innerHeight + 1;
 };
 new MutationObserver(() => {
+  window.firstPly ??= document.querySelector(".table")?.dataset.ply;
   const event = document.querySelector("[data-turn=shown] .latest li");
   if (!event || event.isNoted) return;
   event.isNoted = true;

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from ludogen.app.cli.main import run
 from ludogen.orchestration.settings import apply_defaults
@@ -23,6 +23,7 @@ apply_defaults()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it would double each subprocess's start
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=120_000)  # an answer may need a solve, or a kernel to be compiled
 
 
 @pytest.fixture(autouse=True)

@@ -17,12 +17,12 @@ export function adviseFarkle(offering, signal) {
   let rules = null, afterFarkle = null, drawnStandings = null;
 
   function readRules() {
-    const asked = JSON.stringify(form.read()), before = rules && hand().join();
+    const asked = JSON.stringify(form.read());
     rules = null;
     answer.ask("rules", { game: "farkle", rules: form.read() }, (read) => {
       if (asked !== JSON.stringify(form.read())) return;
       rules = read.rules;
-      set(before && before !== hand().join() ? NEW_TURN : {});
+      set(isFromHand(state.dice ?? []) ? { place: Math.min(state.place, toRoll().length - 1) } : NEW_TURN);
     });
   }
 
@@ -31,6 +31,8 @@ export function adviseFarkle(offering, signal) {
     return [...Array(rules.dice - loaded.length).fill("fair"), ...loaded];
   }
 
+  const countOf = (name, dice) => dice.filter((each) => each === name).length;
+  const isFromHand = (dice) => dice.every((name) => countOf(name, dice) <= countOf(name, hand()));
   const toRoll = () => state.dice ?? (rules ? hand() : Array(6).fill("fair"));
   const tapped = () => toRoll().flatMap((name, place) => (state.faces[place] ? [[state.faces[place], name]] : []));
   const isWhole = () => state.isWhole || tapped().length === toRoll().length;
@@ -64,7 +66,7 @@ export function adviseFarkle(offering, signal) {
 
   function showStandings() {
     const { turn, score, opponents, farkles } = state, typed = (changes) => {
-      drawnStandings = standingsOf({ ...state, ...changes }); // redrawing would take the focus from the next field
+      drawnStandings = standingsOf({ ...state, ...changes }); // redrawing would upset a phone's keyboard
       set(changes);
     };
     const opponent = (value, place) => field(opponents.length > 1 ? `Opponent ${place + 1}` : LABELS.opponent,

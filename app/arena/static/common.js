@@ -13,13 +13,15 @@ export function h(tag, properties = {}, ...children) {
   return node;
 }
 
-// Redraws, and gives the keyboard's focus back to the same control, or else to the first in play.
+// Redraws, and gives the focus and the caret back to the same control, or else the focus to the first in play.
 export function draw(parent, ...children) {
   const had = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const { selectionStart, selectionEnd } = document.activeElement;
   const idle = had || document.activeElement === document.body;
   parent.replaceChildren(h("div.contents", {}, children));
   const same = had && parent.querySelector(`[data-key="${CSS.escape(had)}"]:enabled`);
   if (idle) (same || parent.querySelector(".play button:enabled"))?.focus({ preventScroll: true });
+  if (same?.type === "text") same.setSelectionRange(selectionStart, selectionEnd);
 }
 
 const NOT_ANSWERING = "Ludogen is not answering. Nothing is lost.";

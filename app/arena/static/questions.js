@@ -1,7 +1,7 @@
 // What the adviser's panels share.
 import { callPatiently, draw, h, pause, remember, remembered, title } from "./common.js";
 
-// Someone who is editing rules may not be done, and each new set has to be solved.
+// Someone who is typing or editing rules may not be done, and each new set of rules has to be solved.
 const SETTLE_MS = 250;
 
 // A place for an answer. Only the newest question is pursued. `labels` are the page's names for its fields.
@@ -35,8 +35,9 @@ export function entries(game, blank, refresh) {
 }
 
 // Its text goes as it was typed, since the server has the one reader of numbers and cards.
-export const textInput = (name, value, onchange, properties = {}) =>
-  h("input", { name, value, "data-key": name, onchange: ({ target }) => onchange(target.value.trim()), ...properties });
+// It goes at each key, or a redraw would lose it.
+export const textInput = (name, value, oninput, properties = {}) =>
+  h("input", { name, value, "data-key": name, oninput: ({ target }) => oninput(target.value.trim()), ...properties });
 
-export const pointsInput = (name, value, onchange) => textInput(name, value, onchange, { inputmode: "numeric", placeholder: 0 });
+export const pointsInput = (name, value, oninput) => textInput(name, value, oninput, { inputmode: "numeric", placeholder: 0 });
 export const checkbox = (name, checked, onchange) => h("input", { type: "checkbox", name, checked, onchange: ({ target }) => onchange(target.checked) });

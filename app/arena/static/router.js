@@ -1,5 +1,6 @@
 // The address after # is the page, so a reload or a link loses nothing.
 import { notify } from "./common.js";
+import { keepPressesOverRedraws } from "./presses.js";
 
 // Each page is called with its root, a signal that aborts when it is left, and the address's other parts.
 export function route(pages, otherwise, onError = notify) {
@@ -19,6 +20,7 @@ export function route(pages, otherwise, onError = notify) {
     }
   }
 
+  keepPressesOverRedraws();
   addEventListener("hashchange", show);
   show();
 }

@@ -5,7 +5,7 @@ import { forgetGame, mySeatIn, noteGame } from "./my_games.js";
 const TOKEN = /^[0-9a-f]{32}/;
 
 const link = (label, name, path) =>
-  field(label, h("input", { readonly: true, name, value: `${location.origin}/#/${path}`, onfocus: (event) => event.target.select() }));
+  field(label, h("input", { readonly: true, name, "data-key": path, value: `${location.origin}/#/${path}`, onfocus: (event) => event.target.select() }));
 
 const hostAdvice = () => ["localhost", "127.0.0.1"].includes(location.hostname) &&
   h("p.aside", {}, "For another device, start the arena with --host 0.0.0.0 and open the address that it prints.");

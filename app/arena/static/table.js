@@ -34,7 +34,9 @@ async function followGame(root, signal, id, token) {
     if (ahead < 0 || (position.result && !next.result)) return;
     const goesOn = isNews && next.revision === position.revision;
     const steps = goesOn ? (await ask(`/steps?after=${position.ply}`)).filter(({ ply }) => ply <= next.ply) : [];
-    if (isNews) [picked, hint, chosenHint, playback.frames] = [[], null, null, []];
+    if (isNews) [picked, hint, chosenHint] = [[], null, null];
+    // A count can be seen again until the person has moved.
+    if (isNews && (position.moves.length || !goesOn)) playback.frames = [];
     await playback.run(framesOf(steps, position.view, position.seat, drawing), show);
     position = next;
     await log.follow(next, steps);
@@ -138,11 +140,13 @@ async function followGame(root, signal, id, token) {
       chosenHint ? button("play-hint", "Play this move", () => play(chosenHint.move), { kind: "primary" }) : h("p.aside", {}, "Tap one to choose it. Nothing is played until you confirm."));
   }
 
-  // These are made once, so that they stay open or shut.
+  // These are put on the page once, so that they stay open, shut or scrolled.
   const scoringTable = scoring.length > 0 && h("details.panel", {}, h("summary", {}, "What scores"),
     h("table.breakdown", {}, scoring.map(({ text, pieces, points }) => h("tr", {}, h("th", {}, text, " ", h("span.pieces.inline", {}, pieces.map((each) => piece(each)))), h("td", {}, number(points))))));
   const settings = h("details.panel", {}, h("summary", {}, "Pace and onlookers"),
     field("Pace", select("pace", PACES, remembered("pace", 1), (event) => remember("pace", Number(event.target.value)))), onlookers(position));
+  const felt = h("section.felt"), panels = h("div.contents");
+  const layout = h("div.table", {}, felt, h("aside", {}, panels, scoringTable, log.node, settings));
 
   function show() {
     if (signal.aborted) return;
@@ -154,21 +158,19 @@ async function followGame(root, signal, id, token) {
       show();
     };
     document.title = `${moves.length ? "● " : ""}${title(game)} · Ludogen`;
-    draw(root, h("div.table", { "data-ply": position.ply, "data-turn": frame ? "shown" : moves.length > 0 ? "yours" : "theirs" },
-      h("section.felt", {},
-        h("div.scene", {},
-          scores(view, frame ? frame.event.seat : position.to_move),
-          h("ul.news.latest", { "aria-live": "polite" }, latest && told(latest, frame && drawing.drawsPieces(latest))),
-          h("div.status-line", {}, frame ? playbackButtons() : h("h1.status", { role: "status" }, status()))),
-        h("div.play", {}, drawing.table({ ...shown, picked, pick, play, name }), result && summary(position)),
-        h("div.actions", {}, !frame && actions(position))),
-      h("aside", {},
-        hint?.moves && hints(),
-        review && reviewPanel(review, drawing, askReview),
-        invitations(position, (friend) => send("/new-link", { seat: friend })),
-        scoringTable,
-        log.node,
-        settings)));
+    Object.assign(layout.dataset, { ply: position.ply, turn: frame ? "shown" : moves.length > 0 ? "yours" : "theirs" });
+    if (!layout.parentNode) root.append(layout);
+    draw(panels,
+      hint?.moves && hints(),
+      review && reviewPanel(review, drawing, askReview),
+      invitations(position, (friend) => send("/new-link", { seat: friend })));
+    draw(felt,
+      h("div.scene", {},
+        scores(view, frame ? frame.event.seat : position.to_move),
+        h("ul.news.latest", { "aria-live": "polite" }, latest && told(latest, frame && drawing.drawsPieces(latest))),
+        h("div.status-line", {}, frame ? playbackButtons() : h("h1.status", { role: "status" }, status()))),
+      h("div.play", {}, drawing.table({ ...shown, picked, pick, play, name }), result && summary(position)),
+      h("div.actions", {}, !frame && actions(position)));
     if (frame && frame.kind !== "own") bringIntoView(".scene");
   }
 

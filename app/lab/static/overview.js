@@ -33,7 +33,8 @@ export async function overview(root, signal, ...names) {
       const old = drawn;
       [drawn, last] = [new AbortController(), state];
       const charts = await Promise.all(page.charts.map((each) => chart(each, drawn.signal)));
-      draw(root,
+      const isOvertaken = state !== last;
+      if (!isOvertaken) draw(root,
         runs.length === 1 ? heading(runs[0], "overview") : jointHeading(names, runs),
         verdicts.length > 0 && h("section.panel.verdict", {},
           h("h2", {}, jobs.some((job) => job.done < job.planned) ? "The verdict so far" : "The verdict"), verdicts.map((text) => h("p", {}, text))),

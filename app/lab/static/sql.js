@@ -46,6 +46,7 @@ export async function sql(root, signal, linked, ...axes) {
       const saving = "csv" in table ? button("csv", "Download CSV", save) : button("csv", "Run again for all rows, and download", () => run({ whole: true, query }));
       if (whole) save();
       const drawing = await resultChart(table, { axes, picked, style: help.style, width: result.clientWidth, signal: current });
+      current.throwIfAborted();
       draw(result, table.warnings.map(note),
         panel(null, h("div.toolbar", {}, h("span.aside", {}, size), saving), grid(table)),
         drawing);

@@ -47,6 +47,40 @@ def test_the_farkle_adviser_follows_a_game(page, arena):
     expect(panel.locator("[name=turn]")).to_have_value("")
 
 
+def test_an_answer_that_arrives_takes_neither_what_is_typed_nor_a_press(page, arena):
+    page.goto(f"{arena.url}/#/adviser")
+    panel = page.locator("[aria-label=Farkle]")
+    expect(panel.locator(".answer")).to_contain_text("6 to go")
+    turn, held = panel.locator("[name=turn]"), []
+    page.route("**/api/rules", lambda route: held.append(route))
+
+    def choose(rules):
+        with page.expect_request("**/api/rules"):
+            panel.locator("[name=rules]").select_option(rules)
+
+    def answer():
+        support.wait_until(lambda: page.evaluate("true") and held)  # Playwright runs when called
+        held.pop().continue_()
+
+    choose("zilch")
+    turn.press_sequentially("30")
+    turn.press("ArrowLeft")
+    answer()
+    expect(panel.locator("[name=farkles]")).to_be_visible()
+    page.keyboard.type("5")
+    expect(turn).to_have_value("350")
+
+    page.click("[data-key=face1]")
+    choose("facebook")
+    page.hover("[data-key=rolled0]")
+    page.mouse.down()
+    answer()
+    expect(panel.locator(".answer")).to_contain_text("5 to go")
+    page.mouse.up()
+    expect(panel.locator(".answer")).to_contain_text("6 to go")
+    expect(turn).to_have_value("350")
+
+
 def test_the_other_advisers_the_ratings_and_the_api_docs(page, arena):
     page.set_viewport_size(PHONE)
     page.goto(f"{arena.url}/#/adviser")

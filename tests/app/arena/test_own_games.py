@@ -94,7 +94,7 @@ def test_it_is_played_to_its_end_in_a_browser(game, size, page, arena):
     while ply := page.wait_for_selector("[data-turn=yours], .review").get_attribute("data-ply"):
         if ply == "0":
             page.click("[data-key=hint]")
-            expect(page.locator(".hint li").first).to_be_visible(timeout=120_000)
+            expect(page.locator(".hint li").first).to_be_visible()
             look(page, game)
         page.locator(".moves button").first.click()
         page.wait_for_selector(f".table:not([data-ply='{ply}'])")

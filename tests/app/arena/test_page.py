@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 
 import pytest
 from arena_pages import (
@@ -56,7 +57,13 @@ def test_a_game_is_followed_to_its_end(game, size, options, page, arena):
         [int(n.replace(",", "")) for n in page.locator(".scores b").all_inner_texts()],
     )
     assert [each["text"] for each in seen if each["points"] and not each["inView"]] == []
-    assert [sum(e["points"] for e in seen if e["seat"] == n) for n in range(len(totals))] == totals
+    history = arena.get(f"games/{page.url.split('/')[-2]}/history").json()
+    # After a farkle on the first roll, the computers may move before the page has opened.
+    earlier = [e for ply in history[: int(page.evaluate("firstPly")) + 1] for e in ply["events"]]
+    scored = [
+        sum(e["points"] for e in earlier + seen if e["seat"] == n) for n in range(len(totals))
+    ]
+    assert scored == totals
     if game is cribbage:
         assert all(each["pile"] for each in seen if re.search("plays|pegs|says go", each["text"]))
         counts = [each for each in seen if "counts" in each["text"]]
@@ -64,7 +71,6 @@ def test_a_game_is_followed_to_its_end(game, size, options, page, arena):
     for figure, total in zip(page.locator(".finals figure").all(), totals, strict=True):
         *parts, shown = (int(n.replace(",", "")) for n in figure.locator("td").all_inner_texts())
         assert sum(parts) == shown == total
-    history = arena.get(f"games/{page.url.split('/')[-2]}/history").json()
     assert page.locator(".log li").count() == sum(len(ply["events"]) for ply in history)
     if game is kingdomino:
         sizes = "crowns => crowns.map((each) => each.getBoundingClientRect().height)"
@@ -203,6 +209,7 @@ def test_a_shared_seat_becomes_the_friends_alone(page, arena):
 def test_a_double_tap_makes_one_move_which_can_be_taken_back(browser, arena):
     page = browser.new_page(has_touch=True)
     page.add_init_script(WATCH)
+    page.clock.install()
     made = sit_down(page, arena, "kingdomino", [{}, {"kind": "computer", "player": "greedy"}])
     while is_my_turn(page) and not page.locator("button.legal").count():
         make_move(page, kingdomino)
@@ -212,9 +219,12 @@ def test_a_double_tap_makes_one_move_which_can_be_taken_back(browser, arena):
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     # Whatever comes under the finger would now pick a domino.
     page.add_style_tag(content="button.slot { position: fixed; inset: 0; }")
+    # The page's clock crawls, so that the taps are close together on a busy machine too.
+    page.clock.pause_at(time.time() + 60)
     page.touchscreen.tap(*spot)
-    page.wait_for_selector("button.slot")
+    wait_until(lambda: page.clock.run_for(5) or page.locator("button.slot").count(), pause=0.1)
     page.touchscreen.tap(*spot)
+    page.clock.resume()
     page.wait_for_selector(".tap-cover", state="detached")
     assert arena.get(f"games/{made['id']}").json()["ply"] == ply + 1
     page.reload()
@@ -272,8 +282,12 @@ def test_the_end_explains_a_missed_bonus_and_a_count_that_is_cut_short(page, are
 def test_a_count_can_be_paused_gone_back_to_and_seen_again(page, arena):
     page.add_init_script(WATCH)
     sit_down(page, arena, "cribbage", [{}, {"kind": "computer", "player": "greedy"}])
-    while is_my_turn(page) and not page.locator("[data-key=show-again]").count():
+    for _ in range(2):  # each deals once, so the computer is once the first to discard
+        is_my_turn(page)
         make_move(page, cribbage)
+        while is_my_turn(page) and not page.locator("[data-key=discard]").count():
+            make_move(page, cribbage)
+        assert page.locator("[data-key=show-again]").count()
     page.click("[data-key=show-again]")
     while "counts the crib" not in page.inner_text(".latest"):
         page.click("[data-key=next]")

@@ -10,7 +10,6 @@ from support import CANT_STOP, SIZES, assert_same_tables, look
 
 import ludogen
 
-expect.set_options(timeout=20_000)
 pytestmark = pytest.mark.slow
 
 
@@ -144,7 +143,7 @@ def test_a_changed_graph_is_compared_with_its_original(start_lab, runs, page, cl
         expect(page.locator(".command")).to_contain_text("budget=500000")
         look(page, "editor-compare")
         editor.click("Compare")
-        expect(page.locator(".job")).to_contain_text("finished 10 of its 10 runs", timeout=120_000)
+        expect(page.locator(".job")).to_contain_text("finished 10 of its 10 runs")
         verdict = page.locator(".verdict").inner_text()
         expect(page.locator(".chart .mark-area path").first).to_be_visible()
         command = page.locator(".job .command").inner_text()

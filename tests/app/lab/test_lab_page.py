@@ -10,7 +10,6 @@ from support import SIZES, Coins, look, quick, wait_until
 import ludogen
 from ludogen.store.run import Run
 
-expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.slow
 
 

@@ -1,5 +1,5 @@
 // The editor: a palette, a board, and the chosen node's form and tables, checked after each edit.
-import { button, call, draw, field, h, notify, number, select } from "../../common.js";
+import { button, call, draw, field, h, notify, number, pause, select } from "../../common.js";
 import { nodeTables } from "../node.js";
 import { rememberedSetup, setupFields } from "../setup.js";
 import { address, isPhone, latest, problem } from "../widgets.js";
@@ -61,7 +61,7 @@ export async function editor(root, signal, source) {
   const message = h("p.message", { role: "status" });
   const tables = h("section.panel");
   const showTables = nodeTables(tables, signal);
-  let [checked, selected, asked, tablesShown, timer] = [UNCHECKED, null, null, null, null];
+  let [checked, selected, asked, tablesShown] = [UNCHECKED, null, null, null];
 
   const scene = () => ({ graph: draft.state.graph, types, maxNodes, checked, selected });
   const say = (text) => message.replaceChildren(text ?? "");
@@ -77,7 +77,8 @@ export async function editor(root, signal, source) {
   }
 
   // The wires are checked first, as the first scoring of a problem may have to compile its game.
-  const check = latest(signal, async (current) => {
+  const check = latest(signal, async (current, isTyping) => {
+    if (isTyping) await pause(TYPING_MILLISECONDS);
     const body = { graph: draft.state.graph, setup };
     for (const withTables of [false, true]) {
       const options = { body: { ...body, with_tables: withTables }, signal: current };
@@ -93,8 +94,7 @@ export async function editor(root, signal, source) {
     if (question !== asked) {
       asked = question;
       status.ariaBusy = true;
-      clearTimeout(timer);
-      timer = setTimeout(() => check().catch(notify), isTyping ? TYPING_MILLISECONDS : 0);
+      check(isTyping).catch(notify);
     }
     show(isTyping);
   };
