@@ -20,7 +20,8 @@ HOST, FRIEND = {"host": True}, {}
 
 
 @pytest.fixture
-def manager(runs):
+def manager(runs, monkeypatch):
+    monkeypatch.setattr("secrets.token_bytes", random.Random(0).randbytes)  # it seeds the deals
     with closing(Database(runs / "arena.sqlite")) as database:
         yield GameManager(database, runs, [ludogen.load_game(PIG)])
 

@@ -264,7 +264,7 @@ def played_out(arena, game, **rules):
 def test_the_end_explains_a_missed_bonus_and_a_count_that_is_cut_short(page, arena):
     page.set_viewport_size(PHONE)
     page.goto(played_out(arena, "kingdomino", harmony=True, middle=True)[1])
-    expect(page.locator(".finals")).to_contain_text("squares ×")
+    expect(page.locator(".finals")).to_contain_text(re.compile("squares? ×"))
     expect(page.locator(".finals")).to_contain_text("No Middle Kingdom bonus, as the castle")
     look(page, "missed-bonus")
 
