@@ -4,6 +4,7 @@
 threads. A child here imports only what its function needs.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -19,6 +20,9 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from .errors import LudogenError
+
+NEW_OBJECTS_PER_COLLECTION = 50_000
+"""Imports make so many objects that Python's usual 700 would slow the start of every process."""
 
 
 class ChildDiedError(LudogenError):
@@ -135,6 +139,7 @@ def _reply_to(call: bytes) -> bytes:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
     try:
         _answer_calls()

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from ... import __version__
+from ...common.children import NEW_OBJECTS_PER_COLLECTION
 from ...common.errors import InputError, LudogenError
 from ...common.notices import LOGGER
 from ...common.threads import limited_to, read_threads
@@ -41,8 +42,6 @@ EXIT_ERROR = 2
 # As a shell reports a death by a signal: 128 and the signal's number.
 EXIT_INTERRUPTED, EXIT_BROKEN_PIPE = 130, 141
 MAX_ERROR_LENGTH = 1000
-NEW_OBJECTS_PER_COLLECTION = 50_000
-"""Imports make so many objects that Python's usual 700 would slow every command's start."""
 
 app = App(
     name="ludogen",
