@@ -26,14 +26,20 @@ settings.load_profile("seeded")
 expect.set_options(timeout=120_000)  # an answer may need a solve, or a kernel to be compiled
 
 
+@pytest.fixture(autouse=True, scope="session")
+def solved_tables(tmp_path_factory):
+    """The workers and their servers share one cache, which is not the user's."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    os.environ["LUDOGEN_CACHE"] = str(shared / "cache")
+
+
 @pytest.fixture(autouse=True)
-def runs(tmp_path, tmp_path_factory, monkeypatch):
+def runs(tmp_path, monkeypatch):
     """Each test has its own working folder and store, and never sees the user's Prefect."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LUDOGEN_RUNS", str(tmp_path / "runs"))
-    shared = tmp_path_factory.getbasetemp()
-    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
-    monkeypatch.setenv("LUDOGEN_CACHE", str(shared / "cache"))
+    monkeypatch.setenv("LUDOGEN_CACHE", os.environ["LUDOGEN_CACHE"])  # `--cache` changes it
     monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "prefect"))
     monkeypatch.delenv("PREFECT_API_URL", raising=False)
     return tmp_path / "runs"

@@ -11,6 +11,7 @@ from support import QUICK, launch, wait_until
 from ludogen.store.run import Run
 
 FINAL = ("COMPLETED", "FAILED", "CANCELLED", "CRASHED")
+QUICK_PARAMETERS = {"evolve": {"settings": QUICK, "report": False}, "sweep": {"settings": QUICK}}
 
 
 class Api(httpx.Client):
@@ -27,7 +28,7 @@ class Api(httpx.Client):
         return self.get(f"/deployments/name/{name}").raise_for_status().json()
 
     def start(self, deployment="evolve/evolve", /, fields=None, **parameters):
-        quick = {} if deployment.startswith(("tournament", "playtest")) else {"settings": QUICK}
+        quick = QUICK_PARAMETERS.get(deployment.partition("/")[0], {})
         path = f"/deployments/{self.deployment(deployment)['id']}/create_flow_run"
         return self.send_json(path, {"parameters": quick | parameters} | (fields or {}))["id"]
 

@@ -1,5 +1,4 @@
 import json
-import os
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,9 +9,8 @@ from support import launch
 
 @contextmanager
 def _serving(command, folder, *flags, port=0):
-    environment = os.environ | {"LUDOGEN_CACHE": str(folder.parent / "cache")}
     arguments = [command, "--port", port, "--runs", folder, "--json", *flags]
-    with launch(*arguments, env=environment) as process:
+    with launch(*arguments) as process:
         try:
             url = json.loads(process.stdout.readline())["url"]
             with httpx.Client(base_url=f"{url}/api", timeout=120, trust_env=False) as client:

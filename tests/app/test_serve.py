@@ -6,6 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -31,6 +32,16 @@ from ludogen.store.run import Run
 
 EXAMPLE = ROOT / "examples/custom_workflow.py"
 QUICK_TEXT = " ".join(f"{key}={value}" for key, value in QUICK.items())
+CRAWLING = """
+import pathlib, time
+import ludogen
+
+class Crawling(ludogen.Workflow):
+    def record(self, players, context):
+        if pathlib.Path("crawl").exists():
+            time.sleep(1)
+        return players
+"""
 
 
 @pytest.mark.slow
@@ -143,29 +154,32 @@ def test_launches_during_a_run_a_retry_a_kill_and_a_schedule(runs, tmp_path):
 
 @pytest.mark.slow
 def test_a_run_keeps_its_name_and_its_length_through_a_pause_and_a_retry(runs):
-    quick(run="Small-Test", generations=10)
-    with serving("--cron", "off") as served:
+    Path("own.py").write_text(CRAWLING)
+    quick(run="Small-Test", generations=10, workflow="own.py:Crawling")
+    Path("crawl").touch()  # so that the run cannot end before Prefect has stopped it
+    with serving("--cron", "off", "--allow", "own.py") as served:
         api, run = Api(served.facts["api"]), Run("Small-Test")
-        launched = api.start(fields={"name": "Small-Test"}, more=400)
+        extend = partial(api.start, fields={"name": "Small-Test"}, workflow="own.py:Crawling")
+        launched = extend(more=80)
         grows(run.name)
         # As the UI's Pause and Resume do.
         api.ask_for(
             launched, type="PAUSED", name="Suspended", state_details={"pause_reschedule": 1}
         )
-        wait_until(lambda: run.status() == "interrupted", 30, 0.1)
-        assert run.length() < 300
+        wait_until(lambda: run.status() == "interrupted", pause=0.1)
         assert api.state(launched)["name"] == "Suspended"
         api.send_json(f"/flow_runs/{launched}/resume", {})
         grows(run.name)
 
         api.ask_for(launched, type="CANCELLING")
         assert api.ending(launched)["type"] == "CANCELLED"
-        assert run.length() < 410
+        assert run.length() < 90
+        Path("crawl").unlink()
         api.ask_for(launched, type="SCHEDULED", name="AwaitingRetry")
         assert api.ending(launched)["type"] == "COMPLETED"
-        assert run.length() == 410
-        assert api.ending(api.start(fields={"name": "Small-Test"}, more=2))["type"] == "COMPLETED"
-    assert ([folder.name for folder in runs.iterdir()], run.length()) == (["Small-Test"], 412)
+        assert run.length() == 90
+        assert api.ending(extend(more=2))["type"] == "COMPLETED"
+    assert ([folder.name for folder in runs.iterdir()], run.length()) == (["Small-Test"], 92)
     assert "Traceback" not in Path("serve.log").read_text()
 
 

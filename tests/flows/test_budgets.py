@@ -209,7 +209,7 @@ def test_check_scales_to_a_slow_problem():
 @pytest.mark.slow
 def test_plain_python_runs_in_processes_with_the_same_result_and_they_end_with_it(slow):
     sizes = {"population": 8, "trials": 50, "contenders": 0, "holdout_trials": 5}
-    flags = [f"--set={key}={value}" for key, value in sizes.items()]
+    flags = ["--no-report", *(f"--set={key}={value}" for key, value in sizes.items())]
     with launch(
         "evolve", slow, *flags, "--run=a", "--threads=2", "--generations=999", "--direct"
     ) as process:

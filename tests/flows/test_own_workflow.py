@@ -1,5 +1,4 @@
 import re
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -62,36 +61,29 @@ def test_the_example_is_short_and_its_nodes_take_the_stock_ones_places(cli):
     assert ludogen.sql("SELECT workflow FROM runs").item() == "Custom"
 
 
-@pytest.mark.slow
-def test_a_node_may_have_parameters_that_prefect_reserves():
-    Path("own.py").write_text("""
-import ludogen
+WITH_PARAMETERS_THAT_PREFECT_RESERVES = """
 @ludogen.node
 def mark(players, wait_for, return_state):
     return players.with_columns(mark=wait_for + return_state)
-class Marking(ludogen.Workflow):
+class Marking(Custom):
     def record(self, players, context):
         return mark(players, wait_for=1, return_state=2)
-""")
-    flags = "--workflow", "own.py:Marking", "--generations", 2, "--no-report", *QUICK_FLAGS
-    with launch("evolve", *flags) as process:
-        _, said = process.communicate(timeout=120)
-    assert process.returncode == 0, said
-    assert ludogen.sql("SELECT DISTINCT mark FROM players").item() == 3
-    assert any(node == "mark · generation 1" for _, node in task_edges())
+"""
 
 
 @pytest.mark.slow
-def test_the_example_runs_through_prefect_is_killed_and_resumes(cli):
-    shutil.copy(EXAMPLE, "mine.py")
-    words = ["evolve", "--workflow", "mine.py:Custom", "--generations", 30, *QUICK_FLAGS]
+def test_ones_own_nodes_run_through_prefect_are_killed_and_resume(cli):
+    Path("mine.py").write_text(EXAMPLE.read_text() + WITH_PARAMETERS_THAT_PREFECT_RESERVES)
+    words = ["evolve", "--workflow", "mine.py:Marking", "--generations", 30, "--no-report"]
+    words += QUICK_FLAGS
     kill_now_and_then([*words, "--run", "killed"], Run("killed"), 30, kills=1)
     with launch(*words, "--run", "killed") as process:
         assert process.wait() == 0, process.stderr.read()
     assert cli(*words, "--run", "whole", "--direct").code == 0
     assert_same_tables("whole", "killed")
+    assert ludogen.sql("SELECT DISTINCT mark FROM players").item() == 3
     assert task_edges() >= {
-        ("Outsider Selector · generation 29", "Scorer · generation 29"),
+        ("Outsider Selector · generation 29", "mark · generation 29"),
         ("Crossover · generation 29", "Creep Mutation · generation 29"),
         ("Creep Mutation · generation 29", "Concatenate · generation 29"),
     }

@@ -120,8 +120,8 @@ TOPS = {"corner": [9, 0] * 5, "edge": [9, 0, 9, 0, 9, 2, 7, 3, 5, 8], "inside": 
 @pytest.mark.parametrize(
     "seeds",
     [
-        pytest.param(range(2), marks=pytest.mark.slow),
-        pytest.param(range(2, 10), marks=pytest.mark.quality),
+        pytest.param(range(1), marks=pytest.mark.slow),
+        pytest.param(range(1, 10), marks=pytest.mark.quality),
     ],
 )
 @pytest.mark.parametrize("place", TOPS)

@@ -210,11 +210,11 @@ def test_the_example_bot_finishes_a_game_and_a_tournament_and_an_absent_one_forf
 
 
 @pytest.mark.slow
-def test_a_tournament_leaves_no_game_open_for_its_remote_entrant_to_wait_in(arena):
+def test_a_stopped_tournament_says_how_to_resume_and_leaves_no_game_open(arena):
     def open_games():
         return [seat["id"] for seat in arena.get("invitations?code=slow").json()]
 
-    words = "tournament", "farkle", "naive", "remote:slow", "--run", "cut", "--direct"
+    words = "tournament", "farkle", "naive", "random", "remote:slow", "--run", "cut", "--direct"
     with launch(*words, "--arena", arena.url, "--move-seconds", 200) as killed:
         wait_until(open_games, pause=0.1)
         killed.kill()

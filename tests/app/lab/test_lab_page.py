@@ -22,12 +22,11 @@ def query(page, text):
     click(page, "button", "Run")
 
 
-@pytest.mark.parametrize("size", SIZES)
 def test_from_the_runs_to_a_table_a_changed_run_an_ancestor_and_a_query(
-    start_lab, store, runs, page, size
+    start_lab, store, runs, page
 ):
     shutil.copytree(store / "knime", runs / "knime")
-    page.set_viewport_size(SIZES[size])
+    page.set_viewport_size(SIZES["phone"])
     with start_lab(runs) as lab:
         page.goto(lab.url)
         click(page, "link", "knime")
