@@ -39,7 +39,8 @@ COVERED = """[
   if (!node.checkVisibility()) return false;
   node.scrollIntoView({ block: "center" });
   const { x, y, width, height } = node.getBoundingClientRect();
-  return !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  const layers = document.elementsFromPoint(x + width / 2, y + height / 2);
+  return !node.contains(layers.find((each) => !each.matches(".tap-cover")));
 }).map((node) => node.outerHTML)"""
 
 
