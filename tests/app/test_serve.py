@@ -166,7 +166,8 @@ def test_a_run_keeps_its_name_and_its_length_through_a_pause_and_a_retry(runs):
         api.ask_for(
             launched, type="PAUSED", name="Suspended", state_details={"pause_reschedule": 1}
         )
-        wait_until(lambda: run.status() == "interrupted", pause=0.1)
+        wait_until(lambda: run.status() == "interrupted", 30, 0.1)
+        assert run.length() < 60
         assert api.state(launched)["name"] == "Suspended"
         api.send_json(f"/flow_runs/{launched}/resume", {})
         grows(run.name)
